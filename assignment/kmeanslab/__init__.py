@@ -1,0 +1,37 @@
+"""Everything that the k-means project provides. It lies beside the notebooks: no install needed."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name loads on first use, so a missing plotting or PDF library stops only what needs it.
+_HOMES = {
+    "initialMeans": "basics",
+    "euclidean": "basics",
+    "manhattan": "basics",
+    "chebyshev": "basics",
+    "pairwiseDistances": "basics",
+    "mapLabels": "basics",
+    "loadDataset": "datasets",
+    "readImage": "images",
+    "plotDataPoints": "plots",
+    "check": "checks",
+    "loadFunctions": "saved",
+    "showProgress": "progress",
+    "exploreSteps": "widgets",
+    "exploreSweep": "widgets",
+    "exploreCompression": "widgets",
+    "showKeptRuns": "widgets",
+    "showRecordedRuns": "widgets",
+    "submit": "handin",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"kmeanslab has nothing called {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,75 @@
+"""Reading a saved notebook, whichever editor wrote it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+MAX_MEGABYTES = 100
+MAX_CELLS = 5000
+
+
+class UnreadableNotebook(Exception):
+    """The message names the file and the cause."""
+
+
+@dataclass
+class Cell:
+    kind: str  # "code", "markdown" or "raw"
+    source: str
+    grade_id: str = ""  # nbgrader's name for the cell, if its metadata survived
+    id: str = ""  # Jupyter's own cell id
+    outputs: list[Any] = field(default_factory=list)  # as saved: neither checked nor cleaned
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+
+def read_cells(path: Path) -> list[Cell]:
+    """The cells of a notebook file of format 3 or 4."""
+    if not path.is_file():
+        raise UnreadableNotebook(f"{path.name} is missing")
+    if path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise UnreadableNotebook(f"{path.name} is over the limit of {MAX_MEGABYTES} MB")
+    return parse_cells(path.read_bytes(), path.name)
+
+
+def parse_cells(content: bytes, name: str) -> list[Cell]:
+    """The cells in a notebook's bytes; `name` is for messages."""
+    if not content.strip():
+        raise UnreadableNotebook(f"{name} is empty")
+    try:
+        notebook = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableNotebook(f"{name} is cut off or is not a notebook ({error})") from None
+    sheets = _part(notebook, "worksheets", list) or [notebook]
+    cells = [cell for sheet in sheets for cell in _part(sheet, "cells", list)]
+    if not cells:
+        raise UnreadableNotebook(f"{name} has no cells")
+    if len(cells) > MAX_CELLS:
+        raise UnreadableNotebook(f"{name} is over the limit of {MAX_CELLS} cells")
+    return [_cell(cell) for cell in cells if isinstance(cell, dict)]
+
+
+def text_of(value: Any) -> str:
+    """Notebooks store text either whole or as a list of lines."""
+    lines = value if isinstance(value, list) else [value]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+def _cell(saved: dict[str, Any]) -> Cell:
+    kind = _part(saved, "cell_type", str)
+    nbgrader = _part(_part(saved, "metadata", dict), "nbgrader", dict)
+    return Cell(
+        kind=kind if kind in ("code", "raw") else "markdown",
+        source=text_of(saved.get("source", saved.get("input"))),
+        grade_id=_part(nbgrader, "grade_id", str),
+        id=_part(saved, "id", str),
+        outputs=_part(saved, "outputs", list),
+        attachments=_part(saved, "attachments", dict),
+    )
+
+
+def _part(parent: Any, key: str, kind: type) -> Any:
+    """parent[key], or an empty one where a damaged file holds something else."""
+    value = parent.get(key) if isinstance(parent, dict) else None
+    return value if isinstance(value, kind) else kind()

@@ -1,0 +1,1 @@
+"""The instructor's side: releasing, grading and returning the k-means assignment."""

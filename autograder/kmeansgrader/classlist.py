@@ -1,0 +1,43 @@
+"""Who is in the class and whose work is whose, as intake settled it: records/class.json."""
+
+import json
+from dataclasses import asdict, dataclass, field
+
+from .course import ASSIGNMENT, Course, write_whole
+
+FORMAT = 1
+
+
+@dataclass
+class Student:
+    id: str  # the roster's username, else the name in the download; safe as a folder name
+    name: str = ""
+    has_work: bool = False  # their team's files are in submitted/<id>/kmeans
+    on_roster: bool = True  # False for an upload that matched nobody on the roster
+    partners: list[str] = field(default_factory=list)  # ids of those who share the same files
+    uploaded: str = ""  # ISO time of the upload that counts; empty if undated
+    uploads: list[str] = field(default_factory=list)  # their names in the download, newest last
+    reflection: str = ""  # id of the report cell that this student wrote; empty if unknown
+    notes: list[str] = field(default_factory=list)  # repairs; the student may read these
+    problems: list[str] = field(default_factory=list)  # each needs the instructor's attention
+
+
+@dataclass
+class ClassList:
+    lms: str = ""  # "brightspace", "canvas", "moodle", or empty for plain folders
+    students: dict[str, Student] = field(default_factory=dict)
+
+    def save(self, course: Course) -> None:
+        record = {"format": FORMAT, **asdict(self)}
+        write_whole(course.records / "class.json", json.dumps(record, indent=1))
+
+    @classmethod
+    def load(cls, course: Course) -> "ClassList":
+        """The saved list, plus anyone whose work reached submitted/ by nbgrader's own means."""
+        path = course.records / "class.json"
+        record = json.loads(path.read_bytes()) if path.exists() else {"lms": "", "students": {}}
+        students = {key: Student(**fields) for key, fields in record["students"].items()}
+        for folder in sorted(course.root.glob(f"submitted/*/{ASSIGNMENT}")):
+            name = folder.parent.name
+            students.setdefault(name, Student(name, name)).has_work = True
+        return cls(record["lms"], students)

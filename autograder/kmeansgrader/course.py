@@ -1,0 +1,71 @@
+"""A course folder: its settings, and where things are in it."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from traitlets import Bool, Float, Integer, List, TraitError, Unicode
+from traitlets.config import Configurable, PyFileConfigLoader
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+
+ASSIGNMENT = "kmeans"
+CONFIG = "nbgrader_config.py"
+
+
+class CourseError(Exception):
+    """Something the instructor can put right. The message names the cause and the remedy."""
+
+
+class KMeans(Configurable):
+    """The `c.KMeans` settings, each explained in nbgrader_config.py."""
+
+    seed = Integer(0, min=0).tag(config=True)
+    unconfined = Bool(False).tag(config=True)
+    due = Unicode("").tag(config=True)
+    grace_minutes = Float(15, min=0).tag(config=True)
+    late_percent_per_day = Float(10, min=0, max=100).tag(config=True)
+    personal_items = List(Unicode(), ["reflection", "discussion"]).tag(config=True)
+
+
+class Course:
+    """An nbgrader course that holds the assignment `kmeans`."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        if not (self.root / CONFIG).is_file():
+            raise CourseError(
+                f"{root} is not a course: it has no {CONFIG}. Make one with `kmeans-course init`."
+            )
+        try:
+            self.config = PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()
+            self.settings = KMeans(config=self.config)
+        except (SyntaxError, NameError, TraitError) as error:
+            raise CourseError(f"{self.root / CONFIG} has a mistake: {error}") from None
+        if unknown := set(self.config.KMeans) - set(KMeans.class_trait_names(config=True)):
+            raise CourseError(f"{self.root / CONFIG}: c.KMeans.{min(unknown)} is not a setting.")
+        self.source = self.root / "source" / ASSIGNMENT
+        self.release = self.root / "release" / ASSIGNMENT
+        self.records = self.root / "records"
+        self.results = self.root / "results"
+        self.db_url = f"sqlite:///{self.root / 'gradebook.db'}"
+
+    def submitted(self, student: str) -> Path:
+        return self.root / "submitted" / student / ASSIGNMENT
+
+    def autograded(self, student: str) -> Path:
+        return self.root / "autograded" / student / ASSIGNMENT
+
+    def gradebook(self) -> "Gradebook":
+        from nbgrader.api import Gradebook  # takes seconds, and not every command needs it
+
+        return Gradebook(self.db_url)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write a file so that a run killed midway leaves the old one or the new one, never half."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+    draft.replace(path)

@@ -1,0 +1,48 @@
+"""What grading found in one student's files: records/graded/<student>.json."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from .course import Course, write_whole
+
+FORMAT = 1
+
+
+@dataclass
+class TestResult:
+    """One test cell. The points that count are the gradebook's, where a person may change them."""
+
+    function: str  # which of the five it tests; empty if an instructor's own cell names none
+    points: float | None  # None if the notebook could not be graded
+    out_of: float
+    failed: list[str] = field(default_factory=list)  # short names of the rules that failed
+    card: str = ""  # HTML for the student: points per rule and explanations, with no hidden input
+    evidence: str = ""  # plain text for the instructor alone: the failing hidden inputs
+
+
+@dataclass
+class Graded:
+    fingerprint: str  # of the files, the masters, the seed and the grader
+    tests: dict[str, TestResult] = field(default_factory=dict)  # by the test cell's grade_id
+    code: dict[str, str] = field(default_factory=dict)  # each function with the helpers it uses
+    answers: dict[str, str] = field(default_factory=dict)  # a digest of what each item marks
+    notes: list[str] = field(default_factory=list)  # repairs made
+    problems: list[str] = field(default_factory=list)  # each needs the instructor's attention
+
+    def save(self, course: Course, student: str) -> None:
+        write_whole(record_path(course, student), json.dumps({"format": FORMAT, **asdict(self)}))
+
+    @classmethod
+    def load(cls, course: Course, student: str) -> "Graded | None":
+        path = record_path(course, student)
+        if not path.exists():
+            return None
+        record = json.loads(path.read_bytes())
+        del record["format"]
+        record["tests"] = {cell: TestResult(**fields) for cell, fields in record["tests"].items()}
+        return cls(**record)
+
+
+def record_path(course: Course, student: str) -> Path:
+    return course.records / "graded" / f"{student}.json"
