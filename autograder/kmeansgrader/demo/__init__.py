@@ -1,0 +1,1 @@
+"""A made-up class, taken from its uploads to the LMS's grade file."""

@@ -1,0 +1,32 @@
+"""A team's hand-in, built from the released notebooks and given answers."""
+
+import json
+from collections.abc import Mapping
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from kmeanslab.project import NOTEBOOKS
+
+
+def student_files(release: Path, answers: Mapping[str, str]) -> dict[str, bytes]:
+    """The three notebooks by file name, with each answer typed into the cell of that grade_id."""
+    files, unused = {}, dict(answers)
+    for name in NOTEBOOKS:
+        notebook = json.loads((release / name).read_bytes())
+        for cell in notebook["cells"]:
+            grade_id = cell["metadata"].get("nbgrader", {}).get("grade_id")
+            cell["source"] = unused.pop(grade_id, cell["source"])
+        files[name] = json.dumps(notebook, indent=1).encode()
+    if unused:
+        raise KeyError(f"The notebooks in {release} have no cell called {min(unused)}.")
+    return files
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A zip of these files, by path. The same files always give the same bytes."""
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for path, content in files.items():
+            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
+    return buffer.getvalue()
