@@ -1,0 +1,50 @@
+"""Scatter plots of labelled points."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+# Okabe and Ito's colours stay apart for colour-blind readers; the shapes also survive grey print.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999999", "#F0E442")
+MARKERS = ("o", "s", "^", "D", "v", "P", "<", "h")
+
+
+def plotDataPoints(
+    data: ArrayLike,
+    labels: ArrayLike,
+    means: ArrayLike | None = None,
+    *,
+    title: str = "",
+    trueLabels: ArrayLike | None = None,
+    ax: Axes | None = None,
+) -> None:
+    """Plot the first two columns of data, with a colour and shape for each label.
+
+    Means are drawn as crosses. Points whose label differs from trueLabels get a ring.
+    """
+    points, labels = _plane(data), np.ravel(labels)
+    if len(points) != len(labels):
+        raise ValueError(f"There are {len(labels)} labels for {len(points)} points.")
+    ax = ax or plt.subplots(figsize=(6, 4), layout="constrained")[1]
+    # Counting the true labels in keeps each one's colour when another is never predicted.
+    names = np.unique(labels) if trueLabels is None else np.union1d(labels, trueLabels)
+    for i, name in enumerate(names):
+        colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
+        ax.scatter(*points[labels == name].T, s=18, c=colour, marker=marker, label=f"{name}")
+    if trueLabels is not None and (wrong := labels != np.ravel(trueLabels)).any():
+        ax.scatter(*points[wrong].T, s=70, c="none", edgecolors="black", lw=0.7, label="wrong")
+    if means is not None:
+        ax.scatter(*_plane(means).T, s=170, c="black", marker="X", edgecolors="white", label="mean")
+    ax.set(
+        title=title, xlabel="feature 1", ylabel="feature 2", aspect="equal", adjustable="datalim"
+    )
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handletextpad=0.1)
+
+
+def _plane(values: ArrayLike) -> np.ndarray:
+    """The first two columns; data with only one lies along the horizontal axis."""
+    table = np.asarray(values, dtype=float)
+    if table.ndim != 2:
+        raise ValueError(f"Expected one point per row (2-D), not shape {table.shape}.")
+    return np.column_stack([table, np.zeros(len(table))])[:, :2]
