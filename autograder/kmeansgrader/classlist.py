@@ -9,6 +9,18 @@ FORMAT = 1
 
 
 @dataclass
+class Address:
+    """Where an upload was in the download, which is where the LMS expects its feedback."""
+
+    lms: str
+    name: str  # its folder, or the text before each of its files' names
+    who: str  # the uploader or group, as the download spells it
+    user_id: str = ""  # Brightspace's or Canvas's user id; Moodle's participant or group id
+    entries: list[str] = field(default_factory=list)  # its folder or its files, named in full
+    students: list[str] = field(default_factory=list)  # ids of those who read what goes there
+
+
+@dataclass
 class Student:
     id: str  # the roster's username, else the name in the download; safe as a folder name
     name: str = ""
@@ -26,6 +38,8 @@ class Student:
 class ClassList:
     lms: str = ""  # "brightspace", "canvas", "moodle", or empty for plain folders
     students: dict[str, Student] = field(default_factory=dict)
+    addresses: dict[str, Address] = field(default_factory=dict)  # by the names in Student.uploads
+    notices: list[str] = field(default_factory=list)  # for the instructor, about no one student
 
     def save(self, course: Course) -> None:
         record = {"format": FORMAT, **asdict(self)}
@@ -35,9 +49,10 @@ class ClassList:
     def load(cls, course: Course) -> "ClassList":
         """The saved list, plus anyone whose work reached submitted/ by nbgrader's own means."""
         path = course.records / "class.json"
-        record = json.loads(path.read_bytes()) if path.exists() else {"lms": "", "students": {}}
+        record = json.loads(path.read_bytes()) if path.exists() else asdict(cls())
         students = {key: Student(**fields) for key, fields in record["students"].items()}
         for folder in sorted(course.root.glob(f"submitted/*/{ASSIGNMENT}")):
             name = folder.parent.name
             students.setdefault(name, Student(name, name)).has_work = True
-        return cls(record["lms"], students)
+        addresses = {key: Address(**fields) for key, fields in record["addresses"].items()}
+        return cls(record["lms"], students, addresses, record["notices"])

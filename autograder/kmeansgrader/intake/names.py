@@ -1,0 +1,49 @@
+"""Comparing people's names, and turning any text into a name that every file system takes."""
+
+import re
+import unicodedata
+from collections.abc import Container
+
+MAX_NAME_BYTES = 100
+RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+# Letters that Unicode does not take apart into a plain letter and an accent, and apostrophes.
+PLAIN_LETTERS = str.maketrans("øłđðıħ", "olddih", "'’ʼ`") | str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th"}
+)
+
+
+def words(name: str) -> list[str]:
+    """The words of a name, without accents, case or punctuation."""
+    letters = unicodedata.normalize("NFKD", name).casefold().translate(PLAIN_LETTERS)
+    # Only Latin-style accents go: in Devanagari or Japanese, a mark makes it another name.
+    letters = re.sub("[\u0300-\u036f]", "", letters)
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split()
+
+
+def name_key(name: str) -> str:
+    """The same for "Zoë O'Neil" and "ONEIL, Zoe"."""
+    return " ".join(sorted(words(name)))
+
+
+def id_key(text: str) -> str:
+    """The same for a username or a number as typed, as exported, and as Excel leaves it."""
+    key = safe_name(text.strip().lstrip("#")).casefold()
+    return key.lstrip("0") or "0" if key.isdigit() else key
+
+
+def safe_name(text: str) -> str:
+    """The text as one file or folder name that is neither a path nor a glob pattern."""
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    name = "".join(c if c.isprintable() and c not in '<>:"/\\|?*[]{}=' else "_" for c in name)
+    name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").lstrip(". -").rstrip(". ")
+    return f"_{name}" if not name or RESERVED_ON_WINDOWS.match(name) else name
+
+
+def unused_name(text: str, taken: Container[str], suffix: str = "") -> str:
+    """A safe name, numbered if `taken` holds it already. `taken` is in casefolded form."""
+    stem = safe_name(text)
+    name, number = stem + suffix, 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem} ({number}){suffix}"
+    return name

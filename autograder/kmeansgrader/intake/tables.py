@@ -1,0 +1,81 @@
+"""Reading the small files that an instructor saves by hand: text, CSV and Excel."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from ..course import CourseError
+
+MAX_MEGABYTES = 20
+MAX_ROWS = 50_000
+MAX_COLUMNS = 2000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+Rows = list[list[str]]
+
+
+def read_text(path: Path) -> str:
+    found = from_bytes(_read(path), cp_isolation=ENCODINGS, threshold=1).best()
+    if found is None or "\0" in str(found):
+        raise CourseError(f"{path} is not text that can be read. Save it as UTF-8.")
+    return str(found)
+
+
+def readings(path: Path) -> Iterator[tuple[str, Rows]]:
+    """Each way to read the file as a table: by each separator, or each sheet of a workbook."""
+    content = _read(path)
+    if content.startswith(b"PK\x03\x04"):
+        yield from ((",", rows) for rows in _sheets(content, path))
+        return
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise CourseError(f"{path} is an old or locked Excel file. Save it as .xlsx or CSV.")
+    text = read_text(path)
+    for separator in ",;\t|":
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+        try:
+            yield separator, _limited(lines, path)
+        except csv.Error as error:
+            raise CourseError(f"{path}, line {lines.line_num}: {error}") from None
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 2**20:
+            raise CourseError(f"{path} is over the limit of {MAX_MEGABYTES} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise CourseError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _sheets(content: bytes, path: Path) -> list[Rows]:
+    import openpyxl  # slow to import, and most rosters are CSV
+
+    try:
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        if sum(part.file_size for part in parts) > 10 * MAX_MEGABYTES * 2**20:
+            raise ValueError(f"it unpacks to more than {10 * MAX_MEGABYTES} MB")
+        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        return [_limited(_sheet_rows(sheet), path) for sheet in book.worksheets]
+    except CourseError:
+        raise
+    except Exception as error:  # openpyxl raises whatever its zip and XML readers do
+        raise CourseError(f"{path} cannot be read as an Excel workbook: {error}") from None
+
+
+def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # the size that a sheet claims is often wrong
+    for row in sheet.iter_rows(values_only=True):
+        yield ["" if value is None else str(value) for value in row]
+
+
+def _limited(lines: Iterator[list[str]], path: Path) -> Rows:
+    rows = list(islice(lines, MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS or any(len(row) > MAX_COLUMNS for row in rows):
+        raise CourseError(f"{path} is over the limit of {MAX_ROWS} rows or {MAX_COLUMNS} columns.")
+    return rows
