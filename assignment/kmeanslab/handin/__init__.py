@@ -1,0 +1,1 @@
+"""Handing in: the fresh run, the checklist, the PDFs and the zip."""
