@@ -21,6 +21,7 @@ class Cell:
     id: str = ""  # Jupyter's own cell id
     outputs: list[Any] = field(default_factory=list)  # as saved: neither checked nor cleaned
     attachments: dict[str, Any] = field(default_factory=dict)
+    role: str = ""  # what nbgrader calls it: "solution", "test" or "task"; else empty
 
 
 def read_cells(path: Path) -> list[Cell]:
@@ -59,7 +60,9 @@ def text_of(value: Any) -> str:
 def _cell(saved: dict[str, Any]) -> Cell:
     kind = _part(saved, "cell_type", str)
     nbgrader = _part(_part(saved, "metadata", dict), "nbgrader", dict)
+    roles = {"solution": "solution", "task": "task", "grade": "test"}
     return Cell(
+        role=next((role for flag, role in roles.items() if nbgrader.get(flag)), ""),
         kind=kind if kind in ("code", "raw") else "markdown",
         source=text_of(saved.get("source", saved.get("input"))),
         grade_id=_part(nbgrader, "grade_id", str),

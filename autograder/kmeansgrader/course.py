@@ -1,9 +1,12 @@
 """A course folder: its settings, and where things are in it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from filelock import FileLock, Timeout
 from traitlets import Bool, Float, Integer, List, TraitError, Unicode
 from traitlets.config import Configurable, PyFileConfigLoader
 
@@ -56,6 +59,15 @@ class Course:
 
     def autograded(self, student: str) -> Path:
         return self.root / "autograded" / student / ASSIGNMENT
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep a second run out. The system lets go of the lock if this one is killed."""
+        try:
+            with FileLock(self.root / ".lock", timeout=0):
+                yield
+        except Timeout:
+            raise CourseError(f"Another run is busy in {self.root}. Wait for it.") from None
 
     def gradebook(self) -> "Gradebook":
         from nbgrader.api import Gradebook  # takes seconds, and not every command needs it

@@ -34,8 +34,8 @@ class Graded:
         write_whole(record_path(course, student), json.dumps({"format": FORMAT, **asdict(self)}))
 
     @classmethod
-    def load(cls, course: Course, student: str) -> "Graded | None":
-        path = record_path(course, student)
+    def load(cls, course: Course, student: str, folder: str = "graded") -> "Graded | None":
+        path = record_path(course, student, folder)
         if not path.exists():
             return None
         record = json.loads(path.read_bytes())
@@ -44,5 +44,13 @@ class Graded:
         return cls(**record)
 
 
-def record_path(course: Course, student: str) -> Path:
-    return course.records / "graded" / f"{student}.json"
+def supersede(course: Course, student: str) -> None:
+    """Set a record aside. Without one a student has no marks, so a stale one cannot be exported."""
+    if (path := record_path(course, student)).exists():
+        aside = record_path(course, student, "superseded")
+        aside.parent.mkdir(exist_ok=True)
+        path.replace(aside)
+
+
+def record_path(course: Course, student: str, folder: str = "graded") -> Path:
+    return course.records / folder / f"{student}.json"

@@ -1,0 +1,125 @@
+"""The `kmeans-course` command. Each subcommand imports only what it needs, to start quickly."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from .course import Course, CourseError
+
+Lines = Iterator[str]
+
+
+def demo(folder: Path) -> Lines:
+    """Make a course and a made-up class, grade it, and say where to look."""
+    from .demo import demo
+
+    yield from demo(folder)
+
+
+def init(folder: Path) -> Lines:
+    """Make an nbgrader course with the assignment `kmeans`, and the handout for students."""
+    from .release import init
+    from .sandbox.launch import Launcher, NoConfinement
+
+    course = init(folder)
+    yield f"Made the course in {course.root}"
+    yield f"Give students {course.root / 'handout.zip'}"
+    yield f"Set the due date in {course.root / 'nbgrader_config.py'}"
+    try:
+        Launcher(course.root, confined=True)
+    except NoConfinement as lack:
+        yield f"\nBefore you grade, read this. {lack}"
+
+
+def release(folder: Path) -> Lines:
+    """Rebuild the handout after editing DIR/source/kmeans."""
+    from .release import release
+
+    yield from release(Course(folder))
+
+
+def grade(folder: Path, download: Path, roster: Path | None, unconfined: bool) -> Lines:
+    """Grade an LMS download, zipped or not, or a folder with one subfolder per student."""
+    from .grading import grade_class
+    from .intake import collect
+
+    course = Course(folder)
+    with course.locked():
+        yield from collect(course, download, roster).notices
+        yield from grade_class(course, confined=not (unconfined or course.settings.unconfined))
+
+        from .results import write_results  # loads nbgrader, which grading has by now done
+
+        yield from write_results(course)
+
+
+def marks(folder: Path, sheets: list[Path]) -> Lines:
+    """Write a spreadsheet for the manual marks, or read filled ones back."""
+    from .results.sheet import read_sheets, write_sheet
+
+    yield from read_sheets(Course(folder), sheets) if sheets else write_sheet(Course(folder))
+
+
+def export(folder: Path, programs_only: bool, item: str | None) -> Lines:
+    """Write the grade file for the LMS, and the zip of feedback."""
+    from .results.export import export
+
+    yield from export(Course(folder), programs_only, item)
+
+
+def compress(image: Path, k: int, out: Path, train: Path | None) -> Lines:
+    """Reduce any picture to k colours with the tuned k-means."""
+    try:
+        from kmeansref import compress_file
+
+        yield str(compress_file(image, k, out, train))
+    except (ValueError, ImportError) as error:
+        raise CourseError(error) from None
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser("kmeans-course", description="Run the k-means assignment.")
+    commands = top.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(run: Callable[..., Lines]) -> Callable[..., argparse.Action]:
+        sub = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        sub.set_defaults(run=run)
+        if run is not compress:
+            sub.add_argument("folder", metavar="DIR", type=Path, help="the course folder")
+        return sub.add_argument
+
+    for simple in (demo, init, release):
+        command(simple)
+    add = command(grade)
+    add("download", metavar="DOWNLOAD", type=Path, help="the students' uploads")
+    add("--roster", metavar="CSV", type=Path, help="the LMS's grade export; remembered once given")
+    add("--unconfined", action="store_true", help="run students' code with your own rights")
+    add = command(marks)
+    add("sheets", metavar="SHEET", type=Path, nargs="*", help="filled sheets to read back")
+    add = command(export)
+    add("--programs-only", action="store_true", help="export only the automatic points")
+    add("--item", metavar="NAME", help="the grade item to fill")
+    add = command(compress)
+    add("image", metavar="IMAGE", type=Path)
+    add("-k", type=int, required=True, help="colours, from 2 to 256")
+    add("-o", "--out", type=Path, required=True, help="the PNG or TIFF to write")
+    add("--train", metavar="IMAGE", type=Path, help="learn the palette from this picture")
+    return top
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = vars(parser().parse_args(argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every console has every name's letters
+    try:
+        for line in arguments.pop("run")(**arguments):
+            print(line, flush=True)
+    except (CourseError, OSError) as error:
+        print(f"kmeans-course: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to go on.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,96 @@
+"""What a marker needs beside the student's work: test results, marking notes and the documents."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+from kmeanslab.handin.worksheet import UnreadableWorksheet, filled_rows
+from kmeanslab.project import REPORT, WORKSHEET
+
+from . import clean
+from .classlist import Student
+from .course import write_whole
+from .graded import Graded
+from .key import Key
+from .rebuild import Json
+
+WORKSHEET_ITEM = "teamwork"
+DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".xlsx")  # never a page that a browser would run
+
+
+class Extras:
+    def __init__(self, folder: Path, graded: Graded, key: Key, personal: list[str]) -> None:
+        self._graded, self._personal = graded, personal
+        self._masters = {cell.grade_id: cell for cells in key.cells.values() for cell in cells}
+        self.report_cells = {cell.grade_id for cell in key.cells[REPORT]}
+        self.documents = sorted(p for p in folder.glob("*.*") if p.suffix.lower() in DOCUMENTS)
+        self.worksheet = _worksheet(folder / WORKSHEET)
+
+    def copy_documents(self, target: Path) -> None:
+        for stale in target.glob("*.*"):
+            if stale.suffix.lower() in DOCUMENTS:
+                stale.unlink()
+        for document in self.documents:
+            write_whole(target / document.name, document.read_bytes())
+
+    def decorate(self, notebook: str, cells: list[Json], student: Student) -> list[Json]:
+        links = [
+            f'<a href="{quote(p.name)}" target="_blank">{escape(p.name)}</a>'
+            for p in self.documents
+        ]
+        top = [
+            f"<b>{escape(problem)}.</b>" for problem in self._graded.problems if notebook in problem
+        ]
+        top.append("Also handed in: " + (", ".join(links) or "nothing") + ".")
+        return [_note(" ".join(top)), *(new for cell in cells for new in self._with(cell, student))]
+
+    def _with(self, cell: Json, student: Student) -> Iterator[Json]:
+        marks = cell["metadata"].get("nbgrader", {})
+        name = marks.get("grade_id")
+        if test := self._graded.tests.get(name):
+            outputs = [clean.shown({"text/html": test.card or "<p>No failure to show.</p>"})]
+            if test.evidence:
+                evidence = clean.inert_maths(escape(test.evidence[: clean.MOST_CHARACTERS]))
+                folded = f"<details><summary>Failing input</summary><pre>{evidence}</pre></details>"
+                outputs.append(clean.shown({"text/html": folded}))
+            yield {**cell, "outputs": outputs if test.points is not None else []}
+        elif marks.get("task") and name in self._masters:
+            if name == WORKSHEET_ITEM:
+                yield _note(self.worksheet)
+            notes = re.sub(r".*BEGIN MARK SCHEME.*", "\n---\n", self._masters[name].source)
+            notes = re.sub(r".*END MARK SCHEME.*", "", notes)
+            yield {**cell, "source": f"{_note(self._whose(name, student))['source']}\n\n{notes}"}
+        else:
+            yield cell
+
+    def _whose(self, item: str, student: Student) -> str:
+        if item in self._personal:
+            which = student.reflection.removeprefix(f"{item}_")
+            own = f" Theirs is number {which}." if which != student.reflection else ""
+            return escape(f"Personal item, for {student.name or student.id} alone.{own}")
+        partners = " or ".join(student.partners)
+        return escape(
+            f"Team item. Mark it once, here or for {partners}." if partners else "Team item."
+        )
+
+
+def _note(html: str) -> Json:
+    source = f'<div class="alert alert-info">{html}</div>'.replace("\n", "&#10;")
+    return {"cell_type": "markdown", "metadata": {}, "source": clean.inert_maths(source)}
+
+
+def _worksheet(path: Path) -> str:
+    """What the team wrote in it, as HTML."""
+    if not path.exists():
+        return f"{WORKSHEET} was not handed in."
+    try:
+        sections = filled_rows(path)
+    except UnreadableWorksheet as error:
+        return escape(str(error))
+    html = ""
+    for title, rows in sections.items():
+        cells = ["".join(f"<td>{escape(text)}</td>" for text in row) for row in rows]
+        html += f"<b>{escape(title)}</b><table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+    return html or f"{WORKSHEET} is untouched."

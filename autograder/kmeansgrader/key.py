@@ -1,0 +1,108 @@
+"""The answer key: a course's masters, their test cells and manual items, and the hidden inputs."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from kmeanslab import checks
+from kmeanslab.definitions import Function, prerequisites
+from kmeanslab.notebooks import Cell, UnreadableNotebook, read_cells
+from kmeanslab.project import FUNCTIONS, NOTEBOOKS
+from kmeanslab.saved import NotReady
+
+from .course import CourseError
+from .materials import LAB, model_functions
+
+
+@dataclass
+class TestCell:
+    name: str  # its grade_id
+    notebook: str
+    points: float
+    source: str
+    function: str  # the one of the five that it tests; empty if it names none
+    setup: list[str]  # the master's statements that it depends on
+
+
+class Key:
+    def __init__(self, masters: Path, seed: int) -> None:
+        self.folder, self.seed = masters, seed
+        try:
+            self.cells = {name: read_cells(masters / name) for name in NOTEBOOKS}
+        except UnreadableNotebook as error:
+            raise CourseError(f"In {masters}, {error}.") from None
+        self.points = points_in(masters)
+        self._cases: dict[str, Any] = {}
+
+    @cached_property
+    def model(self) -> dict[str, Function]:
+        try:
+            return model_functions(self.folder)
+        except NotReady as error:
+            raise CourseError(
+                f"The model answer in {self.folder} cannot be used: {error}"
+            ) from None
+
+    def cases(self, function: str) -> Any:
+        if function not in self._cases:
+            self._cases[function] = checks.draw(function, self.seed, self.model)
+        return self._cases[function]
+
+    @cached_property
+    def tests(self) -> list[TestCell]:
+        return [
+            TestCell(
+                cell.grade_id,
+                notebook,
+                self.points[cell.grade_id],
+                cell.source,
+                _function_tested(cell),
+                prerequisites(cell.source, cells[:place]),
+            )
+            for notebook, cells in self.cells.items()
+            for place, cell in enumerate(cells)
+            if cell.role == "test"
+        ]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever a mark could: with the masters, their data, the seed or our code."""
+        code = [path for folder in (LAB, Path(__file__).parent) for path in folder.rglob("*.py")]
+        files = sorted([*code, *self.folder.glob("*.ipynb"), *self.folder.glob("data/*.*")])
+        return digest([str(self.seed), *(path.read_bytes() for path in files)])
+
+
+def points_in(folder: Path) -> dict[str, float]:
+    """The points of each test cell, written answer and manual item in these notebooks."""
+    points: dict[str, float] = {}
+    for name in NOTEBOOKS:
+        for cell in json.loads((folder / name).read_bytes())["cells"]:
+            marks = cell["metadata"].get("nbgrader", {})
+            if marks.get("grade") or marks.get("task"):
+                grade_id = marks.get("grade_id", "")
+                if grade_id in points:
+                    raise CourseError(f"In {folder}, two cells have the id {grade_id!r}.")
+                try:
+                    points[grade_id] = float(marks["points"])
+                except (KeyError, TypeError, ValueError):
+                    raise CourseError(f"In {folder}, cell {grade_id!r} has no points.") from None
+    return points
+
+
+def digest(parts: Iterable[str | bytes]) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
+    return total.hexdigest()
+
+
+def _function_tested(cell: Cell) -> str:
+    """The function in its id, or else the latest of those that it calls."""
+    named = [name for name in FUNCTIONS if name.casefold() in cell.grade_id.casefold()]
+    called = [name for name in FUNCTIONS if re.search(rf"\b{name}\b", cell.source)]
+    return (named or called or [""])[-1]
