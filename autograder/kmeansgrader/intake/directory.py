@@ -12,9 +12,10 @@ class Directory:
     def __init__(self, roster: Roster | None) -> None:
         self.roster = roster
         self.people: dict[str, Person] = {}
-        self.groups: dict[str, list[str]] = defaultdict(list)  # by name_key of the group's name
+        self.groups: dict[str, list[str]] = defaultdict(list)  # by the words of its name
         self._ids: dict[str, str] = {}
         self._accounts: dict[str, list[str]] = defaultdict(list)
+        self._lms_ids: dict[str, list[str]] = defaultdict(list)
         self._names: dict[str, list[str]] = defaultdict(list)
         for person in roster.people.values() if roster else []:
             self._add(person)
@@ -41,8 +42,15 @@ class Directory:
     def with_account(self, text: str) -> list[str]:
         return self._accounts.get(id_key(text), []) if text.strip() else []
 
+    def with_lms_id(self, number: str) -> list[str]:
+        return self._lms_ids.get(id_key(number), [])
+
     def with_name(self, text: str) -> list[str]:
-        return self._names.get(name_key(text)) or self._names.get("".join(words(text)), [])
+        joined = (student for key in _run_together(text) for student in self._names.get(key, []))
+        return self._names.get(name_key(text)) or sorted(set(joined))
+
+    def in_group(self, text: str) -> list[str]:
+        return self.groups.get(" ".join(words(text)), [])
 
     def resembling(self, text: str) -> list[str]:
         """Those who share the most words with this name: for suggestions, never for a match."""
@@ -63,10 +71,15 @@ class Directory:
         accounts = (person.id, person.username, person.number, person.email)
         for key in {id_key(account) for account in accounts if account}:
             self._accounts[key].append(person.id)
-        parts = words(person.name)
-        # Canvas runs a name together, last name first, and a last name may have several words.
-        joined = {"".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))}
-        for key in {name_key(person.name), *joined} - {""}:
+        for key in {name_key(person.name), *_run_together(person.name)} - {""}:
             self._names[key].append(person.id)
+        if person.lms_id:
+            self._lms_ids[id_key(person.lms_id)].append(person.id)
         if person.group:
-            self.groups[name_key(person.group)].append(person.id)
+            self.groups[" ".join(words(person.group))].append(person.id)
+
+
+def _run_together(name: str) -> set[str]:
+    """Canvas runs a name together, last name first, and a last name may have several words."""
+    parts = words(name)
+    return {"".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))}

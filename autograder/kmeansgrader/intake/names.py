@@ -6,6 +6,7 @@ from collections.abc import Container
 
 MAX_NAME_BYTES = 100
 RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+TEAM = re.compile(r"(project)?(group|team|pair|groupe|gruppe|grupo|groep|equip[eo])(s|n|name|\d*)")
 # Letters that Unicode does not take apart into a plain letter and an accent, and apostrophes.
 PLAIN_LETTERS = str.maketrans("øłđðıħ", "olddih", "'’ʼ`") | str.maketrans(
     {"æ": "ae", "œ": "oe", "þ": "th"}
@@ -31,10 +32,20 @@ def id_key(text: str) -> str:
     return key.lstrip("0") or "0" if key.isdigit() else key
 
 
+def says_team(text: str) -> bool:
+    """Whether a heading or a name has a word for a team in it."""
+    return any(TEAM.fullmatch(word) for word in words(text))
+
+
+def printable(text: str) -> str:
+    """One tidy line, whatever a file was called."""
+    line = " ".join(unicodedata.normalize("NFC", text).split())
+    return line if line.isprintable() else "".join(c if c.isprintable() else "_" for c in line)
+
+
 def safe_name(text: str) -> str:
     """The text as one file or folder name that is neither a path nor a glob pattern."""
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    name = "".join(c if c.isprintable() and c not in '<>:"/\\|?*[]{}=' else "_" for c in name)
+    name = re.sub(r'[<>:"/\\|?*\[\]{}=`]', "_", printable(text))
     name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").lstrip(". -").rstrip(". ")
     return f"_{name}" if not name or RESERVED_ON_WINDOWS.match(name) else name
 

@@ -16,7 +16,7 @@ from .tables import read_text
 Value = TypeVar("Value")
 
 FILE = "overrides.txt"
-KINDS = ("owner", "count", "file", "partners", "date", "extension", "adjustment")
+KINDS = ("owner", "count", "file", "partners", "date", "extension", "adjustment", "settled")
 NOBODY = "nobody"
 TEMPLATE = """\
 # Your decisions, one a line. They apply at every `kmeans-course grade`.
@@ -45,6 +45,9 @@ TEMPLATE = """\
 
 # Points added to one student's total, and a reason that the student will read.
 #   adjustment aexample = -2 The worksheet came a week late.
+
+# A problem that you have looked at and accept, in some of its own words.
+#   settled aexample = report.ipynb is missing
 """
 
 
@@ -69,12 +72,13 @@ class Adjustment:
 class Overrides:
     """All but `owner` lines, which are about uploads. The keys are student ids."""
 
-    counts: dict[str, Line] = field(default_factory=dict)
+    counts: dict[str, list[Line]] = field(default_factory=dict)
     files: dict[str, list[Line]] = field(default_factory=dict)
     partners: dict[str, frozenset[str]] = field(default_factory=dict)  # each one's whole team
     dates: dict[str, datetime] = field(default_factory=dict)
     extensions: dict[str, datetime] = field(default_factory=dict)  # the new due date
     adjustments: dict[str, Adjustment] = field(default_factory=dict)
+    settled: dict[str, list[str]] = field(default_factory=dict)  # words of accepted problems
     unused: list[str] = field(default_factory=list)  # a sentence on each line that names nobody
 
 
@@ -140,9 +144,11 @@ def _apply(line: Line, student: str, overrides: Overrides, directory: Directory)
             raise line.mistake(f"an earlier `{line.kind}` line for {key} says otherwise.")
 
     if line.kind == "count":
-        once(overrides.counts, student, line)
+        overrides.counts.setdefault(student, []).append(line)
     elif line.kind == "file":
         overrides.files.setdefault(student, []).append(line)
+    elif line.kind == "settled":
+        overrides.settled.setdefault(student, []).append(line.value)
     elif line.kind == "partners":
         team = frozenset([student, *students_named(line, directory)])
         for member in sorted(team):

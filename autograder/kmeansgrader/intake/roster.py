@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import median
 
 from ..course import Course, CourseError, write_whole
-from .names import id_key, name_key, unused_name, words
-from .tables import Rows, readings
+from .names import id_key, name_key, says_team, unused_name, words
+from .tables import Rows, number, readings
 
 FORMAT = 1
 MAX_TITLE_ROWS = 30
@@ -110,9 +110,9 @@ def _find_table(path: Path) -> tuple[str, list[str], Rows]:
     header, body = rows[-index], []
     while not header[-1].strip():
         header = header[:-1]
-    for number, row in enumerate(rows[1 - index :], 2 - index):
+    for place, row in enumerate(rows[1 - index :], 2 - index):
         if "".join(row[len(header) :]).strip() or "\n" in "".join(row[:1]):
-            raise CourseError(f"{path}, row {number} does not fit the header. Check its quotes.")
+            raise CourseError(f"{path}, row {place} does not fit the header. Check its quotes.")
         if (row := (row + [""] * len(header))[: len(header)]) != header and "".join(row).strip():
             body.append(row)
     return separator, header, body
@@ -144,7 +144,7 @@ def _moodle_maximum(header: list[str], rows: Rows) -> int | None:
     ):
         return None
     for column in reversed(range(3, len(header))):
-        if _number(rows[0][column]) and len({row[column] for row in rows}) == 1:
+        if number(rows[0][column]) and len({row[column] for row in rows}) == 1:
             return column
     return None
 
@@ -160,20 +160,16 @@ def _lms(header: list[str], columns: dict[str, int], rows: Rows) -> str:
 
 def _items(roster: Roster, rows: Rows) -> list[GradeItem]:
     if roster.lms == "moodle" and (column := _moodle_maximum(roster.header, rows)):
-        return [GradeItem(column - 1, roster.header[column - 1].strip(), _number(rows[0][column]))]
+        return [GradeItem(column - 1, roster.header[column - 1].strip(), number(rows[0][column]))]
     items = []
     for column, heading in enumerate(cell.strip() for cell in roster.header):
         if roster.lms == "canvas" and (item := CANVAS_ITEM.fullmatch(heading)):
             possible = roster.subheader[-1][column] if roster.subheader else ""
-            items.append(GradeItem(column, item[1], _number(possible)))
+            items.append(GradeItem(column, item[1], number(possible)))
         elif item := BRIGHTSPACE_ITEM.fullmatch(heading):
             maximum = re.search(r"MaxPoints:\s*([\d.,]+)", heading, re.IGNORECASE)
-            items.append(GradeItem(column, item[1], _number(maximum[1]) if maximum else None))
+            items.append(GradeItem(column, item[1], number(maximum[1]) if maximum else None))
     return items
-
-
-def _number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\s*\d+([.,]\d+)?\s*", text) else None
 
 
 def _decimal_mark(roster: Roster, rows: Rows) -> str:
@@ -181,8 +177,8 @@ def _decimal_mark(roster: Roster, rows: Rows) -> str:
     columns = [item.column + (roster.lms == "moodle") for item in roster.items]
     for row in roster.subheader + rows:
         for column in columns:
-            if number := re.fullmatch(r"\d+([.,])\d{1,2}", row[column].strip()):
-                return number[1]
+            if grade := re.fullmatch(r"\d+([.,])\d{1,2}", row[column].strip()):
+                return grade[1]
     return "," if roster.separator == ";" else "."
 
 
@@ -201,7 +197,7 @@ def _group_column(roster: Roster, columns: dict[str, int], rows: Rows, path: Pat
     found = {}
     for column, heading in enumerate(roster.header):
         sizes = Counter(name_key(row[column]) for row in rows if _group(row[column]))
-        called_so = all(map(_says_team, sizes)) or _says_team(heading)
+        called_so = all(map(says_team, sizes)) or says_team(heading)
         graded = re.search(r"\b(grade|score|points|numerator|denominator)\b|<", heading.lower())
         if sizes and called_so and not graded and column not in used:
             if median(sizes.values()) <= LARGEST_GROUP:
@@ -212,10 +208,6 @@ def _group_column(roster: Roster, columns: dict[str, int], rows: Rows, path: Pat
             "Delete those that are not."
         )
     return next(iter(found), None)
-
-
-def _says_team(text: str) -> bool:
-    return bool(re.search(r"\b(group|team|grup|equip|groep|pair)", " ".join(words(text))))
 
 
 def _group(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from itertools import islice
@@ -42,6 +43,12 @@ def readings(path: Path) -> Iterator[tuple[str, Rows]]:
             yield separator, _limited(lines, path)
         except csv.Error as error:
             raise CourseError(f"{path}, line {lines.line_num}: {error}") from None
+
+
+def number(text: str) -> float | None:
+    """A number with either decimal mark, or None."""
+    plain = re.fullmatch(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+)\s*", text[:100])
+    return float(plain[0].replace(",", ".")) if plain else None
 
 
 def _read(path: Path) -> bytes:

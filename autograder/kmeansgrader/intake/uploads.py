@@ -1,0 +1,139 @@
+"""records/uploads/: every upload ever seen, so that no later download can lose one."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from ..classlist import Address
+from ..course import Course, write_whole
+from .archives import Unpacking
+from .downloads import Found
+from .names import name_key, printable
+
+FORMAT = 1
+MAX_NAMES_SHOWN = 5
+
+
+@dataclass(eq=False)
+class Upload:
+    address: Address
+    label: str  # its name, and a version if another upload had that name
+    time: str
+    late: bool
+    attempt: int
+    source: str  # the download it was last read from
+    stamp: str  # of its files' names, sizes and checksums there: the same means not changed
+    modified: float  # the newest of its files' own times
+    files: dict[str, str] = field(default_factory=dict)  # each path's digest
+    left_out: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    backdated: bool = False  # it came after another of its name, but with older files
+
+    @property
+    def account(self) -> tuple[str, ...]:
+        """The same for every upload by one uploader."""
+        lms, user_id, who = self.address.lms, self.address.user_id, self.address.who
+        return (lms, user_id, name_key(who)) if lms else (self.address.name,)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.files or self.left_out or self.problems)
+
+
+class Store:
+    """The uploads in the order they came, and each file's content under its digest."""
+
+    def __init__(self, course: Course) -> None:
+        self.folder = course.records / "uploads"
+        self.index = self.folder / "index.json"
+        saved = json.loads(self.index.read_bytes())["uploads"] if self.index.exists() else []
+        self.uploads = [Upload(**u | {"address": Address(**u["address"])}) for u in saved]
+
+    def save(self) -> None:
+        record = {"format": FORMAT, "uploads": [asdict(upload) for upload in self.uploads]}
+        write_whole(self.index, json.dumps(record))
+
+    def read(self, digest: str) -> bytes:
+        return (self.folder / digest).read_bytes()
+
+    def add(self, found: Found, source: Path, in_place: bool = False) -> None:
+        """Keep an upload unless it is known. `in_place`: its source is a folder, open to edits."""
+        versions = [upload for upload in self.uploads if upload.address.name == found.address.name]
+        stamp = _stamp(found)
+        if any((v.stamp, v.time) == (stamp, found.time) and not v.problems for v in versions):
+            return
+        new = self._read(found, str(source), stamp)
+        if in_place and versions and versions[-1].source == new.source and not new.is_empty:
+            new.label = versions[-1].label
+            self.uploads[self.uploads.index(versions[-1])] = new
+        elif known := next((version for version in versions if _same(version, new)), None):
+            known.stamp = stamp
+        else:
+            self._insert(new, versions)
+
+    def add_by_hand(self, found: Found, source: Path) -> None:
+        """Keep what someone put into submitted/ as the newest version, whatever came before."""
+        if not any(upload.stamp == _stamp(found) for upload in self.uploads):
+            self._insert(self._read(found, str(source), _stamp(found)), [])
+
+    def _read(self, found: Found, source: str, stamp: str) -> Upload:
+        modified = max((entry.modified for entry in found.entries if entry.open), default=0)
+        address, label = found.address, printable(found.address.name)
+        upload = Upload(
+            address, label, found.time, found.late, found.attempt, source, stamp, modified
+        )
+        unpacking = Unpacking()
+        for path, content in unpacking.files(found.entries):
+            digest = digest_of(content)
+            while upload.files.get(path, digest) != digest:  # a zip may hold one name twice
+                path = f"again/{path}"
+            upload.files[path] = digest
+            if not (self.folder / digest).exists():
+                write_whole(self.folder / digest, content)
+        upload.left_out = shortened(unpacking.left_out)
+        upload.problems = shortened(unpacking.problems)
+        return upload
+
+    def _insert(self, new: Upload, versions: list[Upload]) -> None:
+        """A name that comes again with other files is a resubmission, if its files are newer."""
+        labels = {upload.label for upload in self.uploads}
+        name, number = new.label, 1
+        while new.label in labels:
+            number += 1
+            new.label = f"{name} (version {number})"
+        last = versions[-1] if versions else None
+        if last and new.modified < last.modified and not (last.problems or last.is_empty):
+            new.backdated = True
+            self.uploads.insert(self.uploads.index(last), new)
+        else:
+            self.uploads.append(new)
+
+
+def _stamp(found: Found) -> str:
+    listing = [found.address.name, *((e.parts, e.size, e.stamp) for e in found.entries)]
+    return digest_of(ascii(listing).encode())
+
+
+def _same(one: Upload, other: Upload) -> bool:
+    return (one.files, one.problems, one.time) == (other.files, other.problems, other.time)
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def shortened(names: list[str]) -> list[str]:
+    more = len(names) - MAX_NAMES_SHOWN
+    return [*names[:MAX_NAMES_SHOWN], f"and {more} more"] if more > 0 else names
+
+
+def oldest_first(uploads: list[Upload]) -> list[tuple[str, Upload]]:
+    """Each with its time. One that is undated follows, and takes the time of, those seen before."""
+    timed, latest = [], ""
+    attempts = iter(sorted((u for u in uploads if u.attempt), key=lambda upload: upload.attempt))
+    for upload in uploads:
+        upload = next(attempts) if upload.attempt else upload
+        latest = max(latest, upload.time)
+        timed.append((upload.time or latest, upload))
+    return sorted(timed, key=lambda pair: pair[0])
