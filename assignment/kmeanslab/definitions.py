@@ -11,7 +11,7 @@ import builtins
 import linecache
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -31,6 +31,8 @@ PROVIDED = {
     "euclidean": basics.euclidean,
     "pairwiseDistances": basics.pairwiseDistances,
 }
+KNOWN = {*PROVIDED, *vars(builtins)}
+ALIAS = re.compile(r"\w+\s*=\s*[^\W\d][\w.]*")
 SECONDS_PER_STATEMENT = 2
 
 
@@ -43,6 +45,7 @@ class Version:
     statement: Statement
     neighbours: list[Statement]  # every statement of that notebook
     repair: str = ""  # how it had to be recovered, if it did
+    sees_below: bool = False  # whether helpers that lower cells redefine replace those above
 
     @property
     def is_written(self) -> bool:
@@ -68,15 +71,25 @@ class Version:
         if name == self.name:
             return attributes
         if definitions := [s for s in setters if s.is_definition]:
-            return definitions + attributes
+            return (self._so_far(definitions) or definitions * (name not in KNOWN)) + attributes
         stars = [s for s in self.neighbours if "*" in s.sets]
-        if name in PROVIDED or hasattr(builtins, name):
+        if name in KNOWN:
             # Scratch code often reuses `max` or `sum` for a number; the function still calls it.
             if name in PROVIDED or re.search(rf"\b{name}\s*\(", reader.text):
-                setters = [s for s in setters if re.fullmatch(r"\w+\s*=\s*[\w.]+", s.text)]
+                setters = [s for s in setters if ALIAS.fullmatch(s.text)]
             above = self.neighbours[: self.neighbours.index(self.statement)]
             return [s for s in setters + stars if s in above]
-        return [s for s in setters if s.cell <= self.statement.cell] or setters or stars
+        return self._so_far(setters) or setters or self._calls_that_set(name) or stars
+
+    def _so_far(self, statements: list[Statement]) -> list[Statement]:
+        return [s for s in statements if self.sees_below or s.cell <= self.statement.cell]
+
+    def _calls_that_set(self, name: str) -> list[Statement]:
+        """Calls such as `prepare()`, where that function has the line `global name`."""
+        declares = re.compile(rf"\bglobal\b.*\b{name}\b")
+        makers = {n for s in self.neighbours if declares.search(s.text) for n in s.sets}
+        calls = [s for s in self.neighbours if isinstance(s.node, ast.Expr)]
+        return [s for s in calls if s.reads & makers - FUNCTIONS.keys()]
 
 
 class StudentCode:
@@ -167,7 +180,10 @@ def _versions_in(notebook: str, sources: list[str]) -> list[Version]:
         for s in defined:
             rejoined = whole[s.cell] not in sources
             repair = "put together from several cells" if rejoined else ""
-            versions.append(Version(name, notebook, s, statements, repair))
+            version = Version(name, notebook, s, statements, repair)
+            # The notebook does not say whether the cells were last run from the top or not.
+            other = replace(version, sees_below=True)
+            versions += [version] if other.needs() == version.needs() else [other, version]
     return sorted(versions, key=lambda version: statements.index(version.statement))
 
 
@@ -203,7 +219,7 @@ def _run(statement: Statement, space: dict[str, Any], notebook: str) -> None:
         raise CallFailed("crash", message, line.strip(), min(statement.sets, default="")) from None
     before = {name: space.get(name, getattr(builtins, name, None)) for name in statement.sets}
     call(exec, (code, space), None if statement.is_import else SECONDS_PER_STATEMENT)
-    if re.fullmatch(r"\w+\s*=\s*[A-Za-z_][\w.]*", statement.text):
+    if ALIAS.fullmatch(statement.text):
         # `sum = np.sum` stands; `min = np.inf` must not take the function `min` away.
         space.update({n: old for n, old in before.items() if callable(old) > callable(space[n])})
 

@@ -68,7 +68,7 @@ def grade_class(course: Course, confined: bool = True) -> list[str]:
 def changed_teams(
     course: Course, key: Key, students: list[Student]
 ) -> tuple[list[Team], dict[str, str]]:
-    """Who needs grading, and the fingerprint of each one's work. Their old results are set aside."""
+    """Who needs grading, and each one's fingerprint. Their old results are set aside."""
     release = digest((course.release / name).read_bytes() for name in NOTEBOOKS)
     teams: dict[str, Team] = {}
     fingerprints = {}

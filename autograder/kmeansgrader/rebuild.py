@@ -23,8 +23,8 @@ class Rebuilt:
         places = {place for place, cell in enumerate(released) if is_answer_cell(cell)}
         found = find_answers(own, released)
         self.answers, self.repairs = found.answers, found.repairs
-        taken = {cell.source for answer in found.answers.values() for cell in answer}
-        twins, added = _sort_out(own, origins(own, released, places), released, taken)
+        shown = {cell.source for cells in [released, *found.answers.values()] for cell in cells}
+        twins, added = _sort_out(own, origins(own, released, places), shown)
         self.cells = [_theirs(cell) for cell in added.get(-1, [])]
         for place, (given, saved) in enumerate(zip(released, template["cells"], strict=True)):
             cell, twin = dict(saved), twins.get(place)
@@ -49,7 +49,7 @@ class Rebuilt:
 
 
 def _sort_out(
-    own: list[Cell], origin: list[int | None], released: list[Cell], taken: set[str]
+    own: list[Cell], origin: list[int | None], shown: set[str]
 ) -> tuple[dict[int, Cell], dict[int, list[Cell]]]:
     """Their copy of each released cell, and the cells they added after it, by its place."""
     twins: dict[int, Cell] = {}
@@ -58,9 +58,8 @@ def _sort_out(
     for cell, place in zip(own, origin, strict=True):
         if place is not None and place not in twins:
             twins[place], above = cell, place
-        elif cell.source.strip() and cell.source not in taken:
-            if place is None or cell.source != released[place].source:
-                added.setdefault(above, []).append(cell)
+        elif cell.source.strip() and cell.source not in shown:
+            added.setdefault(above, []).append(cell)
     return twins, added
 
 

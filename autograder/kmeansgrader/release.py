@@ -74,7 +74,7 @@ def release(course: Course) -> list[str]:
 
 
 def require_released(course: Course, key: Key, confined: bool) -> None:
-    """Refuse to grade against masters that the gradebook does not match, or that fail themselves."""
+    """Refuse masters that the gradebook does not match, or that fail their own tests."""
     released = all((course.release / name).exists() for name in NOTEBOOKS)
     if not released or points_in(course.release) != key.points:
         raise CourseError(

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test assignment
+
+# Each demo gets a folder of its own, so nothing that you marked in an earlier one is lost.
+demo: .venv/installed
+	$(BIN)/kmeans-course demo demo-course/$(shell date +%Y%m%d-%H%M%S)
+
+test: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -n auto --dist loadfile
+
+# Run this after editing the masters or the rules.
+assignment: .venv/installed
+	$(BIN)/python autograder/update_assignment.py
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed.')"
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-test: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[test]"
+	touch $@
