@@ -23,7 +23,7 @@ def plotDataPoints(
 
     Means are drawn as crosses. Points whose label differs from trueLabels get a ring.
     """
-    points, labels = _plane(data), np.ravel(labels)
+    points, labels = plane(data), np.ravel(labels)
     if len(points) != len(labels):
         raise ValueError(f"There are {len(labels)} labels for {len(points)} points.")
     ax = ax or plt.subplots(figsize=(6, 4), layout="constrained")[1]
@@ -35,14 +35,14 @@ def plotDataPoints(
     if trueLabels is not None and (wrong := labels != np.ravel(trueLabels)).any():
         ax.scatter(*points[wrong].T, s=70, c="none", edgecolors="black", lw=0.7, label="wrong")
     if means is not None:
-        ax.scatter(*_plane(means).T, s=170, c="black", marker="X", edgecolors="white", label="mean")
+        ax.scatter(*plane(means).T, s=170, c="black", marker="X", edgecolors="white", label="mean")
     ax.set(
         title=title, xlabel="feature 1", ylabel="feature 2", aspect="equal", adjustable="datalim"
     )
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handletextpad=0.1)
 
 
-def _plane(values: ArrayLike) -> np.ndarray:
+def plane(values: ArrayLike) -> np.ndarray:
     """The first two columns; data with only one lies along the horizontal axis."""
     table = np.asarray(values, dtype=float)
     if table.ndim != 2:
