@@ -13,7 +13,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -118,7 +118,7 @@ class StudentCode:
         if version.statement in failures:
             raise failures[version.statement]
         for statement, failure in failures.items():
-            if statement.is_definition:
+            if statement.is_definition or failure.kind == "toolbox":
                 for missing in statement.sets - space.keys():
                     space[missing] = _in_place_of(statement, failure)
         if not callable(space.get(version.name)):
@@ -227,12 +227,15 @@ def _run(statement: Statement, space: dict[str, Any], notebook: str) -> None:
 def _in_place_of(statement: Statement, failure: CallFailed) -> Any:
     """What a name holds when its statement failed: using it reports that failure."""
 
-    def fail(*args: Any, **kwargs: Any) -> None:
-        raise failure
+    class Failed:
+        def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+            raise failure
+
+        __getattr__ = __call__
 
     match statement.node:
         case ast.ImportFrom(module=module, names=[alias]):
-            return toolbox.stand_in(f"{module}.{alias.name}") or fail
+            return toolbox.stand_in(f"{module}.{alias.name}") or Failed()
         case ast.Import(names=[alias]):
-            return toolbox.stand_in(alias.name) or fail
-    return fail
+            return toolbox.stand_in(alias.name) or Failed()
+    return Failed()
