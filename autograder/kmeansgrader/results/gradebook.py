@@ -1,0 +1,126 @@
+"""nbgrader's gradebook, read and written in bulk: its own lookups cost a query for each grade."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import select, update
+
+from kmeanslab.notebooks import read_cells
+from kmeanslab.project import FUNCTIONS
+
+from ..course import ASSIGNMENT, Course
+
+
+@dataclass(frozen=True)
+class Part:
+    """A cell that carries points: a test, or an item that a person marks."""
+
+    name: str
+    notebook: str  # its file name
+    out_of: float
+    is_test: bool
+    personal: bool  # marked for each person; all else is marked once for the team
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One part of one student's submission, as formgrader shows it."""
+
+    id: str = ""
+    auto: float | None = None
+    manual: float | None = None
+    extra: float | None = None
+    needs_marking: bool = True
+
+
+@dataclass
+class Submission:
+    entries: dict[str, Entry] = field(default_factory=dict)  # by part
+    comments: dict[str, str] = field(default_factory=dict)  # by cell
+    flagged: set[str] = field(default_factory=set)  # notebooks
+
+
+def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
+    """The parts in the order of the notebooks, and each student's submission."""
+    submissions: dict[str, Submission] = defaultdict(Submission)
+    grade, comment = api.Grade, api.Comment
+    scores = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
+    with course.gradebook() as book:
+        parts = _parts(course, book)
+        for student, cell, *fields in book.db.execute(_by_student(grade, grade.id, *scores)):
+            submissions[student].entries[cell] = Entry(*fields)
+        written = _by_student(comment, comment.manual_comment).where(comment.manual_comment != "")
+        for student, cell, text in book.db.execute(written):
+            submissions[student].comments[cell] = text
+        flags = _by_student(grade, api.Notebook.name).where(api.SubmittedNotebook.flagged)
+        for student, _, notebook in book.db.execute(flags):
+            submissions[student].flagged.add(f"{notebook}.ipynb")
+    order = _cell_order(course)
+    for submission in submissions.values():
+        submission.comments = dict(sorted(submission.comments.items(), key=lambda c: order[c[0]]))
+    return sorted(parts, key=lambda part: order[part.name]), submissions
+
+
+def write_gradebook(
+    course: Course,
+    scores: Iterable[tuple[Entry, float | None, bool]],
+    comments: dict[tuple[str, str], str],
+) -> None:
+    """Store (entry, points, needs marking) and comments by (student, cell): all or none."""
+    with course.gradebook() as book:
+        grades = [
+            {"id": entry.id, "manual_score": points, "needs_manual_grade": needs_marking}
+            for entry, points, needs_marking in scores
+        ]
+        texts = [
+            {"id": key, "manual_comment": comments[student, cell]}
+            for student, cell, key in book.db.execute(_by_student(api.Comment, api.Comment.id))
+            if (student, cell) in comments
+        ]
+        book.db.execute(update(api.Grade), grades)
+        book.db.execute(update(api.Comment), texts)
+        book.db.commit()
+
+
+def function_tested(cell: str) -> str:
+    """The function in a test cell's name, such as test_labelKMeans; empty if there is none."""
+    return next((function for function in FUNCTIONS if function in cell), "")
+
+
+def _parts(course: Course, book: api.Gradebook) -> list[Part]:
+    def cells(kind: Any, *columns: Any) -> list[Any]:
+        query = select(kind.name, api.Notebook.name, *columns).select_from(kind)
+        query = query.join(api.Notebook, kind.notebook_id == api.Notebook.id).join(api.Assignment)
+        return list(book.db.execute(query.where(api.Assignment.name == ASSIGNMENT)))
+
+    answers = {name for name, _ in cells(api.SolutionCell)}
+    personal = course.settings.personal_items
+    parts = []
+    for kind in (api.GradeCell, api.TaskCell):
+        for name, notebook, out_of in cells(kind, kind.max_score):
+            is_test = kind is api.GradeCell and name not in answers
+            parts.append(Part(name, f"{notebook}.ipynb", out_of, is_test, name in personal))
+    return parts
+
+
+def _by_student(table: Any, *columns: Any) -> Any:
+    """A query for (student, cell, *columns) over this assignment's grades or comments."""
+    return (
+        select(api.SubmittedAssignment.student_id, api.BaseCell.name, *columns)
+        .select_from(table)
+        .join(api.BaseCell, table.cell_id == api.BaseCell.id)
+        .join(api.SubmittedNotebook, table.notebook_id == api.SubmittedNotebook.id)
+        .join(api.SubmittedNotebook.assignment)
+        .join(api.SubmittedNotebook.notebook)
+        .join(api.SubmittedAssignment.assignment)
+        .where(api.Assignment.name == ASSIGNMENT)
+    )
+
+
+def _cell_order(course: Course) -> dict[str, int]:
+    """Where each cell stands in the handout, which the gradebook does not record."""
+    cells = [cell for path in sorted(course.release.glob("*.ipynb")) for cell in read_cells(path)]
+    return defaultdict(lambda: len(cells), {cell.grade_id: at for at, cell in enumerate(cells)})

@@ -1,0 +1,96 @@
+"""`kmeans-course marks`: write the sheet for the manual marks, and read filled ones back."""
+
+import re
+from pathlib import Path
+
+from kmeanslab.notebooks import read_cells
+
+from ..course import Course, CourseError, write_whole
+from . import write_results
+from .boxes import Box, Issue, all_columns
+from .gradebook import Entry, write_gradebook
+from .marks import ClassMarks, class_marks
+from .readback import Reading, Typed
+from .wording import plural
+from .workbook import is_open, workbook
+
+SHEET = "marks.xlsx"
+
+
+def write_sheet(course: Course) -> list[str]:
+    marks, path = class_marks(course), course.results / SHEET
+    students = [student for student in marks.students.values() if student.graded]
+    if not students:
+        raise CourseError("There is nothing to mark yet. Run `kmeans-course grade` first.")
+    if path.exists():
+        _protect(course, marks, path)
+    students.sort(key=lambda marks: min([marks.student.id, *marks.student.partners]))
+    columns = [c for c in all_columns(marks) if any(is_open(Box(s, c)) for s in students)]
+    issue = Issue.of([Box(student, column) for student in students for column in columns])
+    issue.save(course)
+    write_whole(path, workbook(students, columns, issue.stamp, _marking_notes(course, marks)))
+    return [
+        f"Wrote {path}",
+        "Fill it in, or a copy for each marker, then run `kmeans-course marks DIR SHEET...`.",
+        *write_results(course, marks),
+    ]
+
+
+def read_sheets(course: Course, paths: list[Path]) -> list[str]:
+    """Enter every mark that is in range and in no conflict, and list the rest."""
+    reading = Reading(course, class_marks(course)).read(paths)
+    new = [typed[0] for typed in reading.changes if typed[0].text != typed[0].box.held]
+    _enter(course, new)
+    for typed in (one for agreeing in reading.changes for one in agreeing):
+        typed.entered[typed.box.key] = typed.text
+    for issue in reading.issues.values():
+        issue.save(course)
+    points = [typed for typed in new if not typed.box.column.is_comment]
+    lines = [f"Entered {plural(len(points), 'mark')}, {plural(len(new) - len(points), 'comment')}."]
+    for typed in points:
+        if typed.outdated:
+            lines.append(f"  {typed.box.label}: reopened, as the answer is newer than the sheet.")
+        elif typed.box.held:
+            lines.append(f"  {typed.box.label}: now {typed.text}, was {typed.box.held}.")
+    if reading.refused:
+        lines += ["Not entered:", *(f"  {line}" for line in reading.refused)]
+    return lines + write_results(course)
+
+
+def _protect(course: Course, marks: ClassMarks, path: Path) -> None:
+    """Refuse to replace a sheet that holds anything which the gradebook does not."""
+    try:
+        reading = Reading(course, marks).read([path])
+    except CourseError as error:
+        raise CourseError(f"{error} It was left alone: move it away to get a new one.") from None
+    if reading.refused or any(typed[0].text != typed[0].box.held for typed in reading.changes):
+        raise CourseError(
+            f"{path} holds marks that are not in the gradebook, so it was left alone. Read it "
+            "back with `kmeans-course marks DIR SHEET`, or move it away to get a new one."
+        )
+
+
+def _enter(course: Course, changes: list[Typed]) -> None:
+    """Keep a team's mark on one member's submission, so that one edit in formgrader changes it."""
+    scores: list[tuple[Entry, float | None, bool]] = []
+    comments = {}
+    for typed in changes:
+        entries = typed.box.mark.entries
+        holder = max(entries, key=lambda member: entries[member].manual is not None)
+        for member, entry in entries.items():
+            if typed.box.column.is_comment:
+                comments[member, typed.box.column.part.name] = typed.text * (member == holder)
+            elif member == holder:
+                scores.append((entry, float(typed.text), typed.outdated))
+            elif entry.manual is not None:
+                scores.append((entry, None, entry.auto is None))
+    write_gradebook(course, scores, comments)
+
+
+def _marking_notes(course: Course, marks: ClassMarks) -> dict[str, str]:
+    """Each item's task as the masters have it, marking notes included."""
+    items = [part for part in marks.parts if not part.is_test]
+    masters = sorted({course.source / part.notebook for part in items})
+    tasks = {cell.grade_id: cell.source for path in masters for cell in read_cells(path)}
+    markup = re.compile(r"^.*(BEGIN|END) MARK SCHEME.*\n?|^#+ |\*\*", re.MULTILINE)
+    return {part.name: markup.sub("", tasks.get(part.name, "")).strip() for part in items}

@@ -1,0 +1,103 @@
+"""summary.html: how the class did, and what the instructor has to do next."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from statistics import mean, median
+
+from ..intake.overrides import FILE as OVERRIDES
+from .marks import ClassMarks, StudentMarks
+from .pages import TEMPLATES
+from .problems import NOTHING_HANDED_IN, Problem
+from .wording import number, plural, some
+
+MOST_BARS = 16
+
+
+@dataclass
+class Spread:
+    count: int
+    mean: float
+    median: float
+    bars: dict[int, int]  # how many have at least these points, and less than the next bar's
+
+
+def headline(marks: ClassMarks) -> str:
+    counts = Counter(student.status for student in marks.students.values())
+    return (
+        f"{plural(len(marks.students), 'student')}: {counts['graded']} graded, "
+        f"{counts['attention']} for your attention, {counts['missing']} missing."
+    )
+
+
+def next_steps(marks: ClassMarks) -> list[str]:
+    students, steps = marks.students, []
+    if attention := [key for key, student in students.items() if student.problems]:
+        steps.append(f"Settle {plural(len(attention), 'student')}: {some(attention)}.")
+    if left := left_to_mark(marks):
+        count = plural(sum(map(len, left.values())), "mark")
+        steps.append(f"Give {count}, in formgrader or on the sheet from `kmeans-course marks`.")
+    if missing := [student.student.id for student in undecided_missing(marks)]:
+        steps.append(f"Decide about {plural(len(missing), 'missing student')}: {some(missing)}.")
+    if ready := sum(not s.problems and s.total is not None for s in students.values()):
+        steps.append(f"Export {plural(ready, 'finished total')} with `kmeans-course export`.")
+    return steps
+
+
+def undecided_missing(marks: ClassMarks) -> list[StudentMarks]:
+    return [s for s in marks.students.values() if s.status == "missing" and s.total is None]
+
+
+def left_to_mark(marks: ClassMarks) -> dict[str, list[list[str]]]:
+    """For each item, the teams or people whose work has no mark yet."""
+    left = defaultdict(list)
+    for key, student in marks.students.items():
+        for mark in student.items:
+            if student.student.has_work and not mark.given and key == min(mark.entries):
+                left[mark.part.name].append(list(mark.entries))
+    return {part.name: left[part.name] for part in marks.parts if part.name in left}
+
+
+def failed_rules(marks: ClassMarks) -> list[tuple[tuple[str, str], list[str]]]:
+    """((function, rule), who failed it), the most often failed first."""
+    failed = defaultdict(list)
+    for key, student in marks.students.items():
+        for mark in student.tests:
+            for rule in mark.result.failed if mark.result else []:
+                failed[mark.function or mark.part.name, rule].append(key)
+    return sorted(failed.items(), key=lambda rule: -len(rule[1]))
+
+
+def spread(points: list[float | None], out_of: float) -> Spread | None:
+    known = [value for value in points if value is not None]
+    if not known:
+        return None
+    top = max(out_of, *known)
+    width = math.ceil((top + 1) / MOST_BARS)
+    counts = Counter(int(value // width) * width for value in known)
+    bars = {low: counts[low] for low in range(0, int(top) + 1, width)}
+    return Spread(len(known), mean(known), median(known), bars)
+
+
+def summary_page(marks: ClassMarks) -> str:
+    problems: dict[tuple[Problem, str], list[str]] = defaultdict(list)  # partners share a row
+    for key, student in marks.students.items():
+        for problem in student.problems:
+            problems[problem, min([key, *student.student.partners])].append(key)
+    worked = [student for student in marks.students.values() if student.student.has_work]
+    programs, total = marks.programs_out_of, marks.out_of
+    return TEMPLATES.get_template("summary.html").render(
+        marks=marks,
+        headline=headline(marks),
+        steps=next_steps(marks),
+        problems=[(problem, who) for (problem, _), who in problems.items()],
+        missing=[student.student.id for student in undecided_missing(marks)],
+        left=left_to_mark(marks),
+        spreads={
+            f"Programs, out of {number(programs)}": spread([s.programs for s in worked], programs),
+            f"Total, out of {number(total)}": spread([s.total for s in worked], total),
+        },
+        rules=failed_rules(marks),
+        overrides=OVERRIDES,
+        nothing=NOTHING_HANDED_IN,
+    )
