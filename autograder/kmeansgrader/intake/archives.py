@@ -79,18 +79,22 @@ def folder_entries(root: Path, but: Path | None = None, at: tuple[str, ...] = ()
     try:
         children = [(path, path.lstat()) for path in sorted(root.iterdir()) if path != but]
     except OSError:
-        return [Entry((*at, "*"), partial(root.open, "rb"))]  # reading it reports the cause
+        return [Entry((*at, "*"), partial(_open_file, root))]  # reading it reports the cause
     for path, status in children:
         parts = (*at, path.name)
         if stat.S_ISREG(status.st_mode):
             stamp = hash((status.st_mtime_ns, status.st_ctime_ns))
-            opener = partial(path.open, "rb")
+            opener = partial(_open_file, path)
             entries.append(Entry(parts, opener, status.st_size, status.st_mtime, stamp))
             continue
         entries.append(Entry(parts))
         if stat.S_ISDIR(status.st_mode) and not CLUTTER.fullmatch(path.name) and len(at) < 100:
             entries += folder_entries(path, but, parts)
     return entries
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
@@ -100,8 +104,8 @@ def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
         if not info.flag_bits & 0x800:  # a Mac writes names in UTF-8 without saying so
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
-        with suppress(ValueError, OverflowError):
-            modified = datetime(*info.date_time).timestamp()
+        with suppress(ValueError, OverflowError):  # 1980 is a zip's way to give no time
+            modified = datetime(*info.date_time).timestamp() * (info.date_time[0] > 1980)
         parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))
         is_file = not name.endswith(("/", "\\")) and not stat.S_ISLNK(info.external_attr >> 16)
         opener = partial(_open_member, archive, info) if is_file else None

@@ -51,6 +51,7 @@ class Chooser:
             choice = self._on_time(self.latest(on_time), choice, on_time[-1], uploads[-1])
         assert choice.counts
         choice.uploaded = self.date.isoformat() if self.date else times[choice.counts]
+        choice.notes += ["Canvas marks the upload as late"] if choice.counts.late else []
         choice.problems += self._doubts_on_time(choice, uploads)
         return choice
 
@@ -75,7 +76,7 @@ class Chooser:
         for name, copy in choice.files.items():
             choice.notes += copy.notes
             choice.problems += copy.problems
-            if copy.upload is not choice.counts and name in NOTEBOOKS:
+            if name in NOTEBOOKS and copy.digest not in choice.counts.files.values():
                 choice.notes.append(f"{name} is from the earlier upload {copy.upload.label}")
         self._report_leftovers(choice, uploads, strays)
         return choice
@@ -133,7 +134,7 @@ class Chooser:
         return [
             f"Different versions of {name} were handed in, by {newest.upload.address.who} (used "
             f"for now) and by {lost[0].upload.address.who}. Choose one: {' or '.join(lines)}; "
-            f"or grade each on their own: `partners {self.student} = nobody`"
+            f"or split the team: `partners {self.student} = nobody`"
         ]
 
     def _report_leftovers(
@@ -173,7 +174,7 @@ class Chooser:
             cause = "is marked late but has no date" if choice.counts.late else "has no clear date"
             doubts.append(
                 f"The upload {choice.counts.label} {cause}. Look it up in the LMS and give it: "
-                f"`date {self.student} = {self.due:%Y-%m-%d %H:%M}`"
+                f"`date {self.student} = YYYY-MM-DD HH:MM`"
             )
         backdated = [upload for upload in uploads[-2:-1] if upload.backdated]
         if not self.counts and (unsure := (undated if len(uploads) > 1 else []) + backdated):

@@ -15,11 +15,11 @@ from .directory import Directory
 from .downloads import opened, split
 from .lateness import due_date
 from .names import says_team
-from .overrides import Line, Overrides, interpret, read_lines
+from .overrides import FILE, Line, Overrides, interpret, read_lines
 from .owners import doubt, find_owners, is_named
 from .placing import Submitted
 from .roster import read_roster, saved_roster
-from .teams import Team, form_teams, identify, writers
+from .teams import Team, add_listed_partners, form_teams, identify, writers
 from .uploads import Store, Upload, oldest_first, shortened
 
 
@@ -84,14 +84,15 @@ class Sorting:
         for upload in self.uploads:
             for student in self.owners.of[upload]:
                 self.own[student].append(upload)
-        # Without a roster, the reports bring in students whom the other lines may then name.
-        early = interpret(lines, directory)
-        lists = {student: self._listed(ups, student, early) for student, ups in self.own.items()}
+        overrides = interpret(lines, directory)
+        lists = {s: self._listed(uploads, s, overrides) for s, uploads in self.own.items()}
+        if not directory.roster:
+            add_listed_partners(lists, directory)
+            overrides = interpret(lines, directory)  # lines may name those partners too
         shared = [self.owners.of[u] for u in self.uploads if len(self.owners.of[u]) > 1]
         groups = [*shared, *directory.groups.values()]
-        form_teams(early.partners.values(), groups, lists, directory)
-        self.overrides = interpret(lines, directory)
-        self.teams = form_teams(self.overrides.partners.values(), groups, lists, directory)
+        self.teams = form_teams(overrides.partners.values(), groups, lists, directory)
+        self.overrides = overrides
 
     def result(self) -> tuple[ClassList, dict[str, Choice]]:
         kinds = Counter(upload.address.lms for upload in self.uploads if upload.address.lms)
@@ -103,10 +104,16 @@ class Sorting:
             on_roster = self.directory.on_roster(person.id)
             if person.id in known or (roster and on_roster) or self.teams.problems[person.id]:
                 classlist.students[person.id] = Student(person.id, person.name, False, on_roster)
-        choices = {}
+        choices: dict[str, Choice] = {}
         for team in dict.fromkeys(self.teams.of[student] for student in self.own):
             choices |= dict.fromkeys(sorted(team), self._settle(team, classlist))
         self._flag_unsure()
+        undated = sum(not choice.uploaded for choice in choices.values())
+        if undated and self.course.settings.due:
+            classlist.notices.append(
+                f"The work of {undated} students is undated, so it has no late penalty. "
+                f"A `date` line in {FILE} gives it one."
+            )
         for student in classlist.students.values():
             student.notes += self.teams.notes[student.id]
             student.problems += self.teams.problems[student.id]
@@ -178,6 +185,5 @@ class Sorting:
             candidates = self.owners.unsure[upload]
             handle, has_roster = self.owners.handles[upload], bool(self.directory.roster)
             problem = doubt(upload, candidates, handle, has_roster)
-            self.teams.flag(self.owners.of[upload], problem)
-            for student in candidates:
-                self.teams.if_idle[student].append(problem)
+            waiting = [student for student in candidates if student not in self.own]
+            self.teams.flag([*self.owners.of[upload], *waiting], problem)

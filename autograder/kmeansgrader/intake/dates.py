@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -13,6 +14,7 @@ CLOCK = re.compile(
 )
 
 
+@lru_cache(1024)  # asked once for each file of an upload
 def parse_time(text: str) -> datetime | None:
     """The time meant, or None unless it is certain. A day alone means the end of that day."""
     text = " ".join(text[:100].split())
@@ -36,7 +38,7 @@ def _day(text: str) -> datetime | None:
         return None
     try:
         # Whatever the text leaves out comes from the default, and so differs between the two.
-        days = {parser.parse(text, datetime(2000 + n, n, n), ignoretz=True) for n in (1, 3)}
+        days = {parser.parse(text, default=datetime(n, n, n), ignoretz=True) for n in (1, 3)}
     except (ValueError, OverflowError):
         return None
     day = days.pop()

@@ -1,9 +1,12 @@
 """Looking a student up by whatever someone calls them. It finds exact matches or none."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from difflib import get_close_matches
 
 from .names import id_key, name_key, unused_name, words
 from .roster import Person, Roster
+
+MAX_RESEMBLING = 3  # more than this share a common name, which suggests nothing
 
 
 class Directory:
@@ -12,11 +15,12 @@ class Directory:
     def __init__(self, roster: Roster | None) -> None:
         self.roster = roster
         self.people: dict[str, Person] = {}
-        self.groups: dict[str, list[str]] = defaultdict(list)  # by the words of its name
+        self.groups: dict[str, list[str]] = defaultdict(list)  # by name, run together
         self._ids: dict[str, str] = {}
         self._accounts: dict[str, list[str]] = defaultdict(list)
         self._lms_ids: dict[str, list[str]] = defaultdict(list)
         self._names: dict[str, list[str]] = defaultdict(list)
+        self._words: dict[str, list[str]] = defaultdict(list)
         for person in roster.people.values() if roster else []:
             self._add(person)
             self._index(person)
@@ -32,6 +36,10 @@ class Directory:
             self._add(Person(student, [], name, username))
             if self.roster is None:  # beside a roster, a guest answers to their id alone
                 self._index(self.people[student])
+
+    def add_alias(self, student: str, name: str, username: str) -> None:
+        """Another name for a guest: how they sign their report, beside their folder's name."""
+        self._index(Person(student, [], name, username))
 
     def find(self, text: str) -> list[str]:
         """Everyone with this id, else this username, number or address, else this name."""
@@ -50,18 +58,17 @@ class Directory:
         return self._names.get(name_key(text)) or sorted(set(joined))
 
     def in_group(self, text: str) -> list[str]:
-        return self.groups.get(" ".join(words(text)), [])
+        return self.groups.get("".join(words(text)), [])
 
     def resembling(self, text: str) -> list[str]:
-        """Those who share the most words with this name: for suggestions, never for a match."""
-        wanted = set(words(text))
-        shared = {
-            person.id: len(wanted.intersection(words(f"{person.name} {person.username}")))
-            for person in self.people.values()
-            if self.on_roster(person.id)
-        }
-        most = max([1, *shared.values()])
-        return [student for student, count in shared.items() if count == most]
+        """The few whose name is most like this one: for suggestions, never for a match."""
+        shared = Counter(s for word in set(words(text)) for s in self._words.get(word, []))
+        most = max(shared.values(), default=0)
+        best = [student for student in sorted(shared) if shared[student] == most]
+        if most < 2:
+            keys = get_close_matches(name_key(text), [*self._names, *self._accounts], 1, 0.85)
+            best = next(map(self.find, keys), best)
+        return best if len(best) <= MAX_RESEMBLING else []
 
     def _add(self, person: Person) -> None:
         self.people[person.id] = person
@@ -69,14 +76,16 @@ class Directory:
 
     def _index(self, person: Person) -> None:
         accounts = (person.id, person.username, person.number, person.email)
-        for key in {id_key(account) for account in accounts if account}:
-            self._accounts[key].append(person.id)
-        for key in {name_key(person.name), *_run_together(person.name)} - {""}:
-            self._names[key].append(person.id)
-        if person.lms_id:
-            self._lms_ids[id_key(person.lms_id)].append(person.id)
-        if person.group:
-            self.groups[" ".join(words(person.group))].append(person.id)
+        for index, keys in (
+            (self._accounts, map(id_key, filter(None, accounts))),
+            (self._lms_ids, map(id_key, filter(None, [person.lms_id]))),
+            (self._names, [name_key(person.name), *_run_together(person.name)]),
+            (self._words, words(f"{person.name} {person.username}")),
+            (self.groups, ["".join(words(person.group))]),
+        ):
+            for key in filter(None, keys):
+                if person.id not in index[key]:
+                    index[key].append(person.id)
 
 
 def _run_together(name: str) -> set[str]:

@@ -70,6 +70,7 @@ def split(entries: list[Entry]) -> tuple[list[Found], list[str]]:
             upload.address.entries.append(entry.parts[0])
     for upload in uploads.values():
         upload.entries = [entry for entry in upload.entries if entry.parts]
+        upload.address.entries.sort()
         if upload.address.lms == "canvas":
             upload.address.name += f"_{upload.attempt}"
         elif not upload.address.lms:

@@ -46,8 +46,10 @@ TEMPLATE = """\
 # Points added to one student's total, and a reason that the student will read.
 #   adjustment aexample = -2 The worksheet came a week late.
 
-# A problem that you have looked at and accept, in some of its own words.
+# A problem that you have looked at and accept as it stands. Quote its words from summary.html.
+# The second example gives a missing student 0.
 #   settled aexample = report.ipynb is missing
+#   settled bsample = nothing handed in
 """
 
 

@@ -142,9 +142,9 @@ def _matches(address: Address, directory: Directory) -> tuple[list[str], bool]:
     if address.lms == roster.lms == "canvas":
         return numbered, False
     # Moodle numbers its groups too, so there the name has to bear the number out.
-    if numbered and is_named(address, directory.people[numbered[0]].name):
-        if not directory.in_group(address.who):
-            return numbered, False
+    is_theirs = numbered and is_named(address, directory.people[numbered[0]].name)
+    if is_theirs and not directory.in_group(address.who):
+        return numbered, False
     parts = [address.who, *re.split(r" - |[()]", address.who)]
     for part in parts:
         if students := _named(part, address, directory):

@@ -63,6 +63,10 @@ class Submitted:
         self._save()
         for student in self.present:
             self._clear(student, wanted.get(student))
+        for student in self.folders.keys() - wanted.keys():
+            for empty in (self.course.submitted(student), self.course.submitted(student).parent):
+                with suppress(OSError):
+                    empty.rmdir()
         for student, files in wanted.items():
             self._write(student, files, choices[student])
         self.folders = {student: self.folders[student] for student in wanted}
@@ -92,12 +96,8 @@ class Submitted:
         for draft in home.glob(".*.part"):
             draft.unlink()
         folder.found = [file for file in folder.found if home.joinpath(_name(file)).exists()]
-        if wanted is None:
-            if any(home.iterdir()):
-                self._set_aside(home, student)
-            for empty in (home, home.parent):
-                with suppress(OSError):
-                    empty.rmdir()
+        if wanted is None and any(home.iterdir()):
+            self._set_aside(home, student)
 
     def _set_aside(self, path: Path, student: str) -> None:
         shelf = self.course.records / "set-aside" / student
@@ -126,8 +126,8 @@ def _files(folder: Path) -> dict[str, Entry]:
     files = {}
     for entry in folder_entries(folder):
         if entry.open and not entry.parts[-1].endswith(".part"):
-            with suppress(OSError), entry.open() as stream:
-                digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            with suppress(OSError), folder.joinpath(*entry.parts).open("rb") as stream:
+                digest = hashlib.file_digest(stream, "sha256").hexdigest()
                 files[f"{digest} {'/'.join(entry.parts)}"] = entry
     return files
 

@@ -27,7 +27,7 @@ HEADINGS = {
 }
 BRIGHTSPACE_ITEM = re.compile(r"(.*?)\s+Points\s+Grade\s*(<.*>)?", re.IGNORECASE)
 CANVAS_ITEM = re.compile(r"(.*?)\s*\(\d+\)")
-MOODLE_PARTICIPANT = re.compile(r"\D+?(\d+)")
+MOODLE_PARTICIPANT = re.compile(r"\D{4,}\d+")  # "Participant 6104", in any language
 
 
 @dataclass
@@ -111,8 +111,8 @@ def _find_table(path: Path) -> tuple[str, list[str], Rows]:
     while not header[-1].strip():
         header = header[:-1]
     for place, row in enumerate(rows[1 - index :], 2 - index):
-        if "".join(row[len(header) :]).strip() or "\n" in "".join(row[:1]):
-            raise CourseError(f"{path}, row {place} does not fit the header. Check its quotes.")
+        if "".join(row[len(header) :]).strip():
+            raise CourseError(f"{path}, row {place} has more cells than the header row.")
         if (row := (row + [""] * len(header))[: len(header)]) != header and "".join(row).strip():
             body.append(row)
     return separator, header, body
@@ -135,15 +135,10 @@ def _columns(header: list[str], rows: Rows) -> dict[str, int]:
 def _moodle_maximum(header: list[str], rows: Rows) -> int | None:
     """The column of the maximum grade, if this is a Moodle grading worksheet."""
     rows = [row for row in rows if "".join(row).strip()]
-    if not rows or re.search(r"\d", "".join(header[:1])):
+    labels = [MOODLE_PARTICIPANT.fullmatch(row[0].strip()) for row in rows]
+    if not (header and rows and all(labels)) or not name_key(header[0]).startswith("id"):
         return None
-    if not all(len(r) >= len(header) and MOODLE_PARTICIPANT.fullmatch(r[0].strip()) for r in rows):
-        return None
-    if len({re.sub(r"\d", "", row[0]) for row in rows}) > 1 or "".join(words(header[0])) not in (
-        "identifier id identifiant identificador identificativo identificatie".split()
-    ):
-        return None
-    for column in reversed(range(3, len(header))):
+    for column in reversed(range(3, min(len(header), *map(len, rows)))):
         if number(rows[0][column]) and len({row[column] for row in rows}) == 1:
             return column
     return None
@@ -198,10 +193,12 @@ def _group_column(roster: Roster, columns: dict[str, int], rows: Rows, path: Pat
     for column, heading in enumerate(roster.header):
         sizes = Counter(name_key(row[column]) for row in rows if _group(row[column]))
         called_so = all(map(says_team, sizes)) or says_team(heading)
-        graded = re.search(r"\b(grade|score|points|numerator|denominator)\b|<", heading.lower())
-        if sizes and called_so and not graded and column not in used:
-            if median(sizes.values()) <= LARGEST_GROUP:
-                found[column] = heading
+        graded = re.search(
+            r"\b(grade|score|points|numerator|denominator)\b|<|\(\d+\)", heading.lower()
+        )
+        are_small = sizes and median(sizes.values()) <= LARGEST_GROUP
+        if are_small and called_so and not graded and column not in used:
+            found[column] = heading
     if len(found) > 1:
         raise CourseError(
             f"{path} has several columns that could be the teams: {', '.join(found.values())}. "

@@ -16,6 +16,7 @@ from ..course import CourseError
 MAX_MEGABYTES = 20
 MAX_ROWS = 50_000
 MAX_COLUMNS = 2000
+SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 Rows = list[list[str]]
@@ -37,12 +38,15 @@ def readings(path: Path) -> Iterator[tuple[str, Rows]]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise CourseError(f"{path} is an old or locked Excel file. Save it as .xlsx or CSV.")
     text = read_text(path)
-    for separator in ",;\t|":
-        lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    for separator in SEPARATORS:
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
         try:
             yield separator, _limited(lines, path)
-        except csv.Error as error:
-            raise CourseError(f"{path}, line {lines.line_num}: {error}") from None
+        except csv.Error as error:  # to be expected with the wrong separator
+            if separator == max(SEPARATORS, key=text.count):
+                raise CourseError(
+                    f"{path}, line {lines.line_num}: {error}. Look for a stray quote up to there."
+                ) from None
 
 
 def number(text: str) -> float | None:

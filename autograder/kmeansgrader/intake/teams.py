@@ -53,7 +53,8 @@ def form_teams(
     claims = {}
     for student, listed in lists.items():
         if student not in fixed:
-            claims[student] = _claim(student, listed, directory, teams)
+            free = [m for m in listed if not by_hand.intersection(identify(m, directory))]
+            claims[student] = _claim(student, free, directory, teams)
         elif student not in by_hand:
             _mention_outsiders(student, listed, directory, teams)
     claimants: dict[str, list[str]] = defaultdict(list)
@@ -74,6 +75,21 @@ def form_teams(
     return teams
 
 
+def add_listed_partners(lists: dict[str, list[Member]], directory: Directory) -> None:
+    """Without a roster, a partner who uploaded nothing is known only from the report."""
+    entries = {student: _own_entry(student, lists[student], directory) for student in lists}
+    signed = {student: own for student, own in entries.items() if own}
+    by_username = {s for s, own in signed.items() if s in directory.with_account(own.username)}
+    for student, own in signed.items():
+        directory.add_alias(student, own.name, own.username)
+    for student in signed:
+        for member in lists[student]:
+            if not identify(member, directory):  # their id is of the same kind as the uploader's
+                name = member.name or member.username
+                wish = member.username if student in by_username and member.username else name
+                directory.add_guest(directory.new_id(wish), name, member.username)
+
+
 def identify(member: Member, directory: Directory) -> list[str]:
     """Everyone that a line of the list could mean. A username does not outvote another's name."""
     by_name = directory.with_name(member.name)
@@ -85,8 +101,9 @@ def identify(member: Member, directory: Directory) -> list[str]:
     both = [student for student in by_account if student in by_name]
     if by_account and not by_name and member.username and member.name:
         known = directory.people[by_account[0]]
-        named = known.name and known.name != known.id
-        if named and not set(words(known.name)) & set(words(member.name)):
+        typed, real = set(words(member.name)), set(words(known.name))
+        comparable = real and known.name != known.id and "".join(typed | real).isascii()
+        if comparable and not typed & real:
             return [*by_account, ""]  # one slip in a username can make it a classmate's
     return both or by_account + by_name
 
@@ -127,16 +144,12 @@ def _claim(student: str, listed: list[Member], directory: Directory, teams: Team
     if directory.roster and not directory.on_roster(student):
         return frozenset([student])  # who they are is to be settled first
     found = {member: identify(member, directory) for member in listed}
-    own = [member for member in listed if student in found[member]][:1]
-    name = directory.people[student].name
-    own = own or [m for m in listed if _is_like(m.name or m.username, name) and not found[m]][:1]
+    own = _own_entry(student, listed, directory)
     claim = {student}
-    for member in (member for member in listed if member not in own):
+    for member in (member for member in listed if member != own):
         if len(found[member]) == 1:
             claim.add(found[member][0])
-        elif not (directory.roster or found[member]):
-            claim.update(_new_partner(member, own, student, directory))
-        else:
+        elif directory.roster or found[member]:
             _flag_unknown(student, member, found[member], directory, teams)
     if listed and not own and len(claim) > 1:
         teams.flag(
@@ -150,20 +163,16 @@ def _claim(student: str, listed: list[Member], directory: Directory, teams: Team
     return frozenset(claim)
 
 
-def _is_like(one: str, other: str) -> bool:
-    return _is_short_for(one, other) or _is_short_for(other, one)
-
-
-def _new_partner(
-    member: Member, own: list[Member], student: str, directory: Directory
-) -> list[str]:
-    """Without a roster, a partner gets an id of the same kind as the uploader's."""
-    if not own:
-        return []
-    by_username = student in directory.with_account(own[0].username)
-    partner = directory.new_id((by_username and member.username) or member.name or member.username)
-    directory.add_guest(partner, member.name or member.username, member.username)
-    return [partner]
+def _own_entry(student: str, listed: list[Member], directory: Directory) -> Member | None:
+    """The uploader's own line of the list. Here a shorter or longer form of the name will do."""
+    name = directory.people[student].name
+    found = {member: identify(member, directory) for member in listed}
+    exact = [member for member in listed if student in found[member]]
+    texts = {member: member.name or member.username for member in listed if not found[member]}
+    like = [
+        m for m, text in texts.items() if _is_short_for(text, name) or _is_short_for(name, text)
+    ]
+    return next(iter(exact + like), None)
 
 
 def _flag_unknown(

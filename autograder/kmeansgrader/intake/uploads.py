@@ -64,18 +64,22 @@ class Store:
         if any((v.stamp, v.time) == (stamp, found.time) and not v.problems for v in versions):
             return
         new = self._read(found, str(source), stamp)
-        if in_place and versions and versions[-1].source == new.source and not new.is_empty:
-            new.label = versions[-1].label
-            self.uploads[self.uploads.index(versions[-1])] = new
-        elif known := next((version for version in versions if _same(version, new)), None):
+        last = versions[-1] if versions else None
+        new.backdated = bool(last and _is_older(new, last))
+        if known := next((version for version in versions if _same(version, new)), None):
             known.stamp = stamp
+        elif last and new.backdated:
+            self._insert(new, self.uploads.index(last))
+        elif last and in_place and last.source == new.source and not new.is_empty:
+            new.label = last.label
+            self.uploads[self.uploads.index(last)] = new
         else:
-            self._insert(new, versions)
+            self._insert(new, len(self.uploads))
 
     def add_by_hand(self, found: Found, source: Path) -> None:
         """Keep what someone put into submitted/ as the newest version, whatever came before."""
         if not any(upload.stamp == _stamp(found) for upload in self.uploads):
-            self._insert(self._read(found, str(source), _stamp(found)), [])
+            self._insert(self._read(found, str(source), _stamp(found)), len(self.uploads))
 
     def _read(self, found: Found, source: str, stamp: str) -> Upload:
         modified = max((entry.modified for entry in found.entries if entry.open), default=0)
@@ -95,19 +99,20 @@ class Store:
         upload.problems = shortened(unpacking.problems)
         return upload
 
-    def _insert(self, new: Upload, versions: list[Upload]) -> None:
-        """A name that comes again with other files is a resubmission, if its files are newer."""
+    def _insert(self, new: Upload, place: int) -> None:
         labels = {upload.label for upload in self.uploads}
         name, number = new.label, 1
         while new.label in labels:
             number += 1
             new.label = f"{name} (version {number})"
-        last = versions[-1] if versions else None
-        if last and new.modified < last.modified and not (last.problems or last.is_empty):
-            new.backdated = True
-            self.uploads.insert(self.uploads.index(last), new)
-        else:
-            self.uploads.append(new)
+        self.uploads.insert(place, new)
+
+
+def _is_older(new: Upload, last: Upload) -> bool:
+    """Whether an undated upload that comes second was made first, going by its files' times."""
+    changed = set(new.files.values()) - set(last.files.values())
+    is_earlier = 0 < new.modified < last.modified - 2  # a zip keeps times to two seconds
+    return is_earlier and bool(changed and last.files) and not new.time
 
 
 def _stamp(found: Found) -> str:

@@ -1,0 +1,202 @@
+"""Who is credited with an upload, and who wrote which reflection."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from classroom import ADA, BEN, CY, Classroom, folder, offered, stripped, under
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kmeansgrader.demo.work import zipped
+from kmeanslab.project import PART1, PART2, REPORT
+
+FROM_ADA = folder("Ada Example")
+FROM_BEN = folder("Ben Sample", "Oct 5, 2026 205 PM")
+FROM_CY = folder("Cy Model", "Oct 5, 2026 305 PM")
+GROUPS = """\
+Username,Name,Project Teams
+ada,Ada Example,Red
+ben,Ben Sample,Red
+cy,Cy Model,
+"""
+
+
+def flagged(students):
+    return {student.id for student in students.values() if student.problems}
+
+
+@pytest.mark.parametrize(
+    "entry", [BEN, "SAMPLE, ben", "ben", "Benny Sample (BEN)", "Ben Sample (002)", "本 (ben)"]
+)
+def test_one_upload_credits_both(room, entry):
+    work = room.work(1, "Ada", entry)
+    students = room.collect(under(FROM_ADA, work))
+    assert room.files("ada") == room.files("ben") == work
+    assert (students["ben"].partners, students["ben"].uploads) == (["ada"], [FROM_ADA])
+    assert room.classlist.addresses[FROM_ADA].students == ["ada"]
+    assert not flagged(students)
+
+
+@pytest.mark.parametrize(
+    "names, ids",
+    [
+        ([FROM_ADA], ["Ada Example", "Ben Sample"]),
+        (["ada"], ["ada", "ben"]),
+        (["Ada Example", "ben"], ["Ada Example", "ben"]),
+        (["Example", "Sample"], ["Example", "Sample"]),
+    ],
+)
+def test_without_a_roster_partners_come_from_the_report(room, names, ids):
+    files = {f"{name}/x.zip": zipped(room.work(1, ADA, BEN)) for name in names}
+    students = room.collect(files, None)
+    assert list(students) == ids and students[ids[0]].partners == ids[1:]
+    assert not flagged(students)
+
+
+def test_without_a_roster_a_list_that_omits_the_folders_name_adds_nobody(room):
+    students = room.collect(under("s01", room.work(1, ADA, BEN)), None)
+    assert list(students) == ["s01"] and not flagged(students)
+
+
+def test_the_rosters_groups_decide(room):
+    students = room.collect(under(FROM_ADA, room.work(1, ADA, CY)), GROUPS)
+    assert students["ada"].partners == ["ben"]
+    assert flagged(students) == {"cy"} and not students["cy"].has_work
+
+
+def test_a_list_cannot_join_a_rosters_group(room):
+    files = under(FROM_ADA, room.work(1)) | under(FROM_CY, room.work(2, CY, BEN))
+    students = room.collect(files, GROUPS)
+    assert (room.files("ben"), room.files("cy")) == (room.work(1), room.work(2, CY, BEN))
+    assert flagged(students) == {"cy"}
+
+
+def test_an_upload_under_a_groups_name(room):
+    assert room.collect(under(folder("Red"), room.work(1)), GROUPS)["ben"].partners == ["ada"]
+
+
+def test_a_group_that_the_roster_lacks_is_whom_its_report_lists(room):
+    students = room.collect(under(folder("Group 3"), room.work(1, ADA, BEN)))
+    assert students["ben"].partners == ["ada"] and not flagged(students)
+    students = room.collect(under(folder("Group 4"), room.work(2, CY, BEN)))
+    assert {"ada", "ben", "cy"} < flagged(students)
+
+
+@pytest.mark.parametrize("own_list", [[], [ADA], [ADA, BEN]])
+def test_naming_someone_neither_takes_nor_replaces_their_work(room, own_list):
+    honest = room.work(1, *own_list)
+    thief = {REPORT: room.work(2, CY, ADA)[REPORT]}
+    students = room.collect(under(FROM_ADA, honest) | under(FROM_CY, thief))
+    assert (room.files("ada"), room.files("cy")) == (honest, thief)
+    assert room.files("ben") == (honest if BEN in own_list else {})
+    assert {"ada", "cy"} <= flagged(students)
+    room.override("partners cy = nobody")
+    assert not flagged(room.collect())
+
+
+def test_a_person_in_two_teams(room):
+    files = under(FROM_ADA, room.work(1, ADA, BEN)) | under(FROM_CY, room.work(2, CY, BEN))
+    students = room.collect(files)
+    assert flagged(students) == {"ada", "ben", "cy"} and not students["ben"].has_work
+    room.override(offered(students["ben"])[0], "partners cy = nobody")
+    assert not flagged(room.collect())
+    assert room.files("ben") == room.work(1, ADA, BEN)
+
+
+def test_handing_in_another_teams_report(room):
+    students = room.collect(under(FROM_CY, room.work(1, ADA, BEN)))
+    assert flagged(students) == {"ada", "ben", "cy"} and not students["cy"].partners
+
+
+@pytest.mark.parametrize(
+    "entry, who", [("Sam Lee", "lee1"), ("Benny Sample", "ben"), ("Ben Sample (cy)", "cy")]
+)
+def test_a_partner_is_never_guessed(room, entry, who):
+    students = room.collect(under(FROM_ADA, room.work(1, ADA, entry)))
+    assert not students["ada"].partners and {"ada", who} <= flagged(students)
+    assert f"partners ada = {who}" in offered(students["ada"])
+    room.override(f"partners ada = {who}")
+    assert not flagged(room.collect()) and room.files(who)
+
+
+def test_a_team_of_four_needs_a_line(room):
+    students = room.collect(under(FROM_ADA, room.work(1, ADA, BEN, CY, "zoe")))
+    room.override(*offered(students["zoe"]))
+    assert len(flagged(students)) == 4 and not flagged(room.collect())
+
+
+def test_partners_may_each_hand_in_their_part(room):
+    whole = room.work(1, ADA, BEN)
+    first = room.work(1, ADA, BEN, functions=["labelKMeans", "kMeansCompute"])
+    second = room.work(1, ADA, BEN, functions=["labelKMeans", "imageCompress"])
+    students = room.collect(under(FROM_ADA, first) | under(FROM_BEN, second))
+    assert room.files("ada") == room.files("ben") == whole | {PART2: second[PART2]}
+    assert not flagged(students)
+
+
+def test_partners_with_different_code(room):
+    work = room.work(1, ADA, BEN)
+    other = work | {PART1: room.work(2)[PART1]}
+    students = room.collect(under(FROM_ADA, work) | under(FROM_BEN, other))
+    assert flagged(students) == {"ada", "ben"}
+    newer, older, apart = offered(students["ben"])
+    for line, ada, ben in [(newer, other, other), (older, work, work), (apart, work, other)]:
+        room.override(line)
+        assert not flagged(room.collect())
+        assert (room.files("ada"), room.files("ben")) == (ada, ben)
+
+
+def test_partners_who_each_hand_in_only_their_own_reflection(room):
+    ada = room.work(1, ADA, BEN, reflection_1="Written by: Ada\n\nMuch.")
+    ben = room.work(1, ADA, BEN, reflection_1="Written by: Ben\n\nMore.")
+    assert flagged(room.collect(under(FROM_ADA, ada) | under(FROM_BEN, ben))) == {"ada", "ben"}
+
+
+def test_a_split_team_leaves_no_stale_files(room):
+    room.collect(under(FROM_ADA, room.work(1, ADA, BEN)))
+    room.override("partners ada = nobody")
+    assert not room.collect()["ben"].has_work
+    assert [path.name for path in (room.root / "submitted").iterdir()] == ["ada"]
+
+
+@pytest.mark.parametrize("change", [bytes, stripped])
+@pytest.mark.parametrize(
+    "first, second, expected",
+    [
+        ("Ben Sample", "Ada Example", ["reflection_2", "reflection_1"]),
+        ("ada", "Ben", ["reflection_1", "reflection_2"]),
+        ("", "Ada", ["reflection_2", "reflection_1"]),
+        ("Cy Model", "Ada", ["reflection_2", ""]),
+        ("Ada", "Ada", ["reflection_1", ""]),
+        ("", "", ["", ""]),
+    ],
+)
+def test_each_reflection_is_tied_to_its_writer(room, first, second, expected, change):
+    texts = {
+        f"reflection_{n}": f"Written by: {name}\n\nI learnt thing {n}."
+        for n, name in enumerate([first, second], 1)
+    }
+    students = room.collect(
+        {f"{FROM_ADA}/{REPORT}": change(room.work(1, ADA, BEN, **texts)[REPORT])}
+    )
+    assert [students["ada"].reflection, students["ben"].reflection] == expected
+
+
+IDS = ["ada", "ben", "cy", "zoe"]
+
+
+@given(st.dictionaries(st.sampled_from(IDS), st.sets(st.sampled_from(IDS)), min_size=1))
+def test_whoever_lists_whom_work_is_shared_only_by_its_owners_word(lists):
+    with tempfile.TemporaryDirectory() as home:
+        room = Classroom(Path(home))
+        work = {s: room.work(s, *sorted(listed)) for s, listed in lists.items()}
+        students = room.collect({f"{s}.zip": zipped(files) for s, files in work.items()})
+        for student in (student for student in students.values() if student.has_work):
+            [author] = [s for s in work if work[s][PART1] == room.files(student.id)[PART1]]
+            assert author == student.id or student.id in lists[author]
+            assert author == student.id or author in lists.get(student.id, [author])
+            assert all(student.id in students[other].partners for other in student.partners)
+        for uploader, listed in lists.items():
+            for student in (students[s] for s in listed - {uploader}):
+                assert uploader in student.partners or student.problems
