@@ -29,7 +29,8 @@ def make_dataset(file: Path, seed: int, centres: list, spread: float) -> None:
     labels = np.repeat(np.arange(1.0, len(centres) + 1), POINTS_PER_GROUP)
     order = random.permutation(len(data))
     content = io.BytesIO()
-    savemat(content, {"dataTrain": data[order].round(3), "labelsTrain": labels[order, None]})
+    variables = {"dataTrain": data[order].round(3), "labelsTrain": labels[order, None]}
+    savemat(content, variables, do_compression=True)  # as MATLAB does; its checksum shows damage
     # The header's free text holds the time of day; without it, a rerun gives the same bytes.
     file.write_bytes(b"MATLAB 5.0 MAT-file".ljust(116) + content.getvalue()[116:])
 
@@ -41,7 +42,10 @@ def make_pictures(folder: Path) -> None:
     small.save(folder / "bird_small.png")
     small.save(folder / "bird_small.tiff")
     large.save(folder / "bird_large.tiff")
-    palette, _ = saved_function("imageCompress", MASTERS)(np.array(small), 16, seed=SEED)
+    compress = saved_function("imageCompress", MASTERS)
+    palette, indices = compress(np.array(small), 32, tol=0.01, seed=SEED)
+    saveImage(folder / "bird_solution_32.png", palette[indices])
+    palette, _ = compress(np.array(small), 16, tol=0.001, seed=SEED)
     recoloured = saved_function("recolorImage", MASTERS)(np.array(large), palette)
     saveImage(folder / "bird_solution.png", recoloured)
 

@@ -24,7 +24,7 @@ _HOMES = {
     "showPictures": "pictures",
     "showSizes": "pictures",
     "showSavedPicture": "pictures",
-    "showSolutionPicture": "pictures",
+    "showSolutionPictures": "pictures",
     "showAnswers": "quoting",
     "check": "checks",
     "loadFunctions": "saved",

@@ -1,22 +1,19 @@
 """Running the student's own k-means on a labelled data set, and showing how it did."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .basics import euclidean, mapLabels
+from .basics import euclidean, pairwiseDistances
 from .datasets import SEED, loadDataset
 from .plots import plotDataPoints
 from .tables import show_table
-
-Function = Callable[..., Any]
-DATASETS = ("dataset1", "dataset2")
+from .widgets.runs import Dataset, Outcome, classify
+from .widgets.student import Function
 
 
 def accuracy(predicted: ArrayLike, labels: ArrayLike) -> float:
@@ -33,16 +30,20 @@ def showRun(
     dataset: str | Path,
     tol: float = 0.01,
     maxIter: int = 30,
-    seed: int | None = SEED,
+    seed: int = SEED,
 ) -> None:
     """One run beside the true labels. k is the number of different labels."""
-    data, labels = loadDataset(dataset)
-    run = _run(kMeansCompute, labelKMeans, data, labels, tol, maxIter, seed)
+    points = Dataset(0, *loadDataset(dataset))
+    run = classify(kMeansCompute, labelKMeans, points, points.usual_k, seed, tol, maxIter)
+    cost = np.mean(pairwiseDistances(points.data, run.means, euclidean).min(axis=1) ** 2)
     figure, (left, right) = plt.subplots(1, 2, figsize=(10, 3.8), layout="constrained")
     figure.suptitle(f"{Path(dataset).stem}: seed {seed}, tol {tol:g}, maxIter {maxIter}")
-    plotDataPoints(data, labels, title="True labels", ax=left)
-    title = f"k-means: {run}, cost {run.cost:.0f}"
-    plotDataPoints(data, run.predicted, run.means, title=title, trueLabels=labels, ax=right)
+    plotDataPoints(points.data, points.labels, title="True labels", ax=left)
+    title = f"{_in_words(run, points)}, cost {cost:.2f}"
+    predicted = run.predicted.astype(int)
+    plotDataPoints(
+        points.data, predicted, run.means, title=title, trueLabels=points.labels, ax=right
+    )
 
 
 def showAccuracyTable(
@@ -50,47 +51,23 @@ def showAccuracyTable(
     labelKMeans: Function,
     tol: float | Sequence[float],
     maxIter: int | Sequence[int],
-    seed: int | None = SEED,
-    datasets: Sequence[str | Path] = DATASETS,
+    seed: int = SEED,
+    datasets: Sequence[str | Path] = ("dataset1", "dataset2"),
 ) -> None:
     """A row for each setting and a column for each data set. Give tol or maxIter as a list."""
-    loaded = [loadDataset(name) for name in datasets]
-    rows = [
-        [
-            cap,
-            f"{limit:g}",
-            *(_run(kMeansCompute, labelKMeans, *d, limit, cap, seed) for d in loaded),
-        ]
-        for limit, cap in product(np.ravel(tol).tolist(), np.ravel(maxIter).tolist())
-    ]
-    show_table(["maxIter", "tol", *(f"{Path(name).stem}, seed {seed}" for name in datasets)], rows)
+
+    def result(points: Dataset, tol: float, limit: int) -> str:
+        run = classify(kMeansCompute, labelKMeans, points, points.usual_k, seed, tol, limit)
+        return _in_words(run, points)
+
+    loaded = [Dataset(0, *loadDataset(name)) for name in datasets]
+    settings = product(np.ravel(tol).tolist(), np.ravel(maxIter).tolist())
+    show_table(
+        ["maxIter", "tol", *(f"{Path(name).stem}, seed {seed}" for name in datasets)],
+        [[m, f"{t:g}", *(result(points, t, m) for points in loaded)] for t, m in settings],
+    )
 
 
-@dataclass
-class _Run:
-    means: np.ndarray
-    predicted: np.ndarray
-    iterations: int
-    accuracy: float
-    cost: float
-
-    def __str__(self) -> str:
-        plural = "" if self.iterations == 1 else "s"
-        return f"{self.accuracy:.1f}% after {self.iterations} iteration{plural}"
-
-
-def _run(
-    kMeansCompute: Function,
-    labelKMeans: Function,
-    data: np.ndarray,
-    labels: np.ndarray,
-    tol: float,
-    maxIter: int,
-    seed: int | None,
-) -> _Run:
-    k = len(np.unique(labels))
-    means, clusters, iterations = kMeansCompute(data.copy(), k, euclidean, tol, maxIter, seed)
-    means, clusters = np.asarray(means, dtype=float), np.ravel(clusters).astype(int)
-    predicted = np.ravel(labelKMeans(means, mapLabels(means, clusters, labels), data, euclidean))
-    cost = float(np.sum((data - means[clusters]) ** 2))
-    return _Run(means, predicted.astype(int), int(iterations), accuracy(predicted, labels), cost)
+def _in_words(run: Outcome, points: Dataset) -> str:
+    plural = "s" * (run.iterations > 1)
+    return f"{run.accuracy(points):.1f}% after {run.iterations} iteration{plural}"

@@ -13,8 +13,6 @@ from .images import as_bytes, psnr, readImage, split_colours
 from .project import find_data
 from .tables import show_markdown, show_table
 
-SOLUTION_PICTURE = "bird_solution.png"
-
 
 def decompress(palette: ArrayLike, indices: ArrayLike) -> np.ndarray:
     """The picture that a palette and its indices stand for."""
@@ -23,7 +21,7 @@ def decompress(palette: ArrayLike, indices: ArrayLike) -> np.ndarray:
 
 def solutionPalette() -> np.ndarray:
     """The 16 colours of the solution's picture, to go on with if imageCompress does not work."""
-    return split_colours(readImage(SOLUTION_PICTURE))[0]
+    return split_colours(readImage("bird_solution.png"))[0]
 
 
 def showPictures(original: ArrayLike, results: Mapping[str, ArrayLike] | None = None) -> None:
@@ -81,7 +79,8 @@ def showSavedPicture(originalFile: str | Path, savedFile: str | Path) -> None:
     showPictures(readImage(originalFile), {title: readImage(savedFile)})
 
 
-def showSolutionPicture() -> None:
-    """For a report without a working imageCompress: the recorded result, labelled as such."""
-    recorded = {"Recorded from the solution, not our own code": readImage(SOLUTION_PICTURE)}
-    showPictures(readImage("bird_large.tiff"), recorded)
+def showSolutionPictures() -> None:
+    """For a report without a working imageCompress: the recorded results, labelled as such."""
+    label = "The solution's picture, not our own"
+    showPictures(readImage("bird_small.png"), {label: readImage("bird_solution_32.png")})
+    showPictures(readImage("bird_large.tiff"), {label: readImage("bird_solution.png")})
