@@ -58,13 +58,14 @@ def _tally(pixels: np.ndarray, rows: np.ndarray, table: np.ndarray) -> int:
     used = distinct = 0
     for i in range(len(pixels)):
         block, place = _locate(pixels, i)
-        if rows[block] == 0:
+        row = rows[block]
+        if row == 0:
             used += 1
-            rows[block] = used
-            table[used] = 0
-        count = table[rows[block], place]
-        table[rows[block], place] = count + 1
-        distinct += count == 0
+            rows[block] = row = np.uint32(used)
+            for entry in range(BLOCK):
+                table[row, entry] = 0
+        distinct += table[row, place] == 0
+        table[row, place] += 1
     return distinct
 
 
@@ -73,17 +74,19 @@ def _list_colours(blocks: np.ndarray, rows: np.ndarray, table: np.ndarray, out: 
     codes, rgb, counts = out
     n = 0
     for block in blocks:
+        row = rows[block]
         for place in range(BLOCK):
-            # Always write, but keep only what occurs: far quicker than a branch on the count.
+            # Always write, but keep only what occurs: quicker than a branch on the count.
             if n < len(codes):
-                codes[n], counts[n] = block * BLOCK + place, table[rows[block], place]
-                n += counts[n] > 0
+                codes[n], counts[n] = block * BLOCK + place, table[row, place]
+                n += table[row, place] > 0
     for channel in range(3):
         for i in range(n):
-            level = 0
-            for bit in range(8):
-                level |= (codes[i] >> (3 * bit + 2 - channel) & 1) << bit
-            rgb[channel, i] = level
+            # Undo SPREAD: take every third bit, and close the gaps in twos, fours and eights.
+            bits = codes[i] >> (2 - channel) & 0x249249
+            bits = (bits | bits >> 2) & 0x0C30C3
+            bits = (bits | bits >> 4) & 0x00F00F
+            rgb[channel, i] = (bits | bits >> 8) & 0xFF
 
 
 @njit(cache=True)
