@@ -1,5 +1,6 @@
 """What filled marks sheets would change in the gradebook, and what they must not."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from .boxes import Box, Column, Issue, all_columns
 from .marks import ClassMarks, StudentMarks
 from .wording import number
 from .workbook import ABOUT, STAMP, STUDENT
+
+WORD = re.compile(r"[^\s\x00-\x1f]+")
 
 
 @dataclass
@@ -152,7 +155,8 @@ def _saw(typed: Typed, held: str) -> bool:
 
 
 def _same(one: str, other: str) -> bool:
-    return one.split() == other.split()
+    """A spreadsheet changes line ends and spaces, and cannot hold control characters."""
+    return WORD.findall(one) == WORD.findall(other)
 
 
 def _plain(heading: str) -> str:
