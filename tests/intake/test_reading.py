@@ -128,7 +128,7 @@ def workbook(rows):
         ROSTER.replace("\n", "\r"),
         "Students,,\nName:,ENGR 101\n\n" + ROSTER.replace("\n", ",,\n,,,\n"),
         ROSTER.replace("Username", " USER NAME ").replace("#00", "").replace("#ada", "ada"),
-        ROSTER + ROSTER,
+        ROSTER + ROSTER + "Total,,,,,0,\n",
         workbook(csv.reader(io.StringIO(ROSTER.replace("#00", "")))),
     ],
     ids=["bom", "utf16", "cp1252", "cr", "title", "retyped", "twice", "xlsx"],
@@ -138,6 +138,17 @@ def test_rosters_as_people_save_them(content):
         return roster.items, [(p.id, p.name, int(p.number)) for p in roster.people.values()]
 
     assert facts(roster_of(content)) == facts(roster_of(ROSTER))
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.text("abcdeéèñüößøÅÉçãí", min_size=2, max_size=9), min_size=1, max_size=4),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+def test_accented_names_survive_each_encoding(names, encoding):
+    text = "Username,Name\n" + "".join(f"s{n},A{name}a\n" for n, name in enumerate(names))
+    people = roster_of(text.encode(encoding)).people.values()
+    assert [person.name for person in people] == [f"A{name}a" for name in names]
 
 
 def test_lab_sections_and_grades_are_not_teams():

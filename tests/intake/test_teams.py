@@ -153,6 +153,12 @@ def test_partners_who_each_hand_in_only_their_own_reflection(room):
     assert flagged(room.collect(under(FROM_ADA, ada) | under(FROM_BEN, ben))) == {"ada", "ben"}
 
 
+def test_a_broken_report_does_not_lose_the_partner_named_before(room):
+    later = folder("Ada Example", "Oct 6, 2026 105 PM")
+    room.collect(under(FROM_ADA, room.work(1, ADA, BEN)) | under(later, {REPORT: b"{"}))
+    assert room.files("ben") == room.work(1, ADA, BEN) | {REPORT: b"{"}
+
+
 def test_a_split_team_leaves_no_stale_files(room):
     room.collect(under(FROM_ADA, room.work(1, ADA, BEN)))
     room.override("partners ada = nobody")

@@ -137,14 +137,21 @@ class Unpacking:
         try:
             yield from self._walk(entries, 0)
         except Refused as limit:
-            self.problems.append(f"it is over the limit of {limit}, so the rest was not read")
+            self.problems.append(f"reading stopped at the limit of {limit}")
 
     def _walk(self, entries: list[Entry], depth: int) -> Iterator[tuple[str, bytes]]:
-        # Small things first: one huge file should not keep the notebooks from being read.
-        wanted = sorted(filter(self._is_wanted, entries), key=lambda e: (e.size, e.parts))
+        if len(entries) > MAX_ENTRIES:
+            raise Refused(f"{MAX_ENTRIES} zipped files")
+        # Zips last, so that refusing one does not cost the files beside it.
+        wanted = sorted(
+            filter(self._is_wanted, entries), key=lambda e: (e.ending == ".zip", e.parts)
+        )
+        self.size += sum(entry.size for entry in wanted)
+        if self.size > MAX_UPLOAD_MEGABYTES * 2**20:
+            raise Refused(f"{MAX_UPLOAD_MEGABYTES} MB unpacked")
         for entry in wanted:
             try:
-                content = self._read(entry)
+                content = entry.read()
                 if entry.ending == ".zip":
                     yield from self._walk(self._inside(entry, content, depth + 1), depth + 1)
                 elif entry.ending in NOTEBOOK_ENDINGS[1:] and b'"cell_type"' not in content:
@@ -162,21 +169,17 @@ class Unpacking:
             self.left_out.insert(0, "__MACOSX")
         if not entry.open or any(map(CLUTTER.fullmatch, entry.parts)):
             return False
-        if entry.ending in (".zip", ".py", *NOTEBOOK_ENDINGS, *DOCUMENTS):
-            return True
         if entry.ending in OTHER_ARCHIVES:
             self.problems.append(f"{entry.path} is not a zip, so it was not opened")
-        else:
+        elif entry.ending not in (".zip", ".py", *NOTEBOOK_ENDINGS, *DOCUMENTS):
             self.left_out.append(entry.path)
+        elif entry.size > MAX_FILE_MEGABYTES * 2**20:
+            self.problems.append(
+                f"{entry.path} is over the limit of {MAX_FILE_MEGABYTES} MB a file"
+            )
+        else:
+            return True
         return False
-
-    def _read(self, entry: Entry) -> bytes:
-        if entry.size > MAX_FILE_MEGABYTES * 2**20:
-            raise ValueError(f"it is over the limit of {MAX_FILE_MEGABYTES} MB a file")
-        self.size += entry.size
-        if self.size > MAX_UPLOAD_MEGABYTES * 2**20:
-            raise Refused(f"{MAX_UPLOAD_MEGABYTES} MB unpacked")
-        return entry.read()
 
     def _inside(self, entry: Entry, content: bytes, depth: int) -> list[Entry]:
         if depth > MAX_NESTING:

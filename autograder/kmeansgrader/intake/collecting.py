@@ -152,9 +152,14 @@ class Sorting:
         )
 
     def _listed(self, uploads: list[Upload], student: str, overrides: Overrides) -> list[Member]:
+        """The team in their latest report that names one, so that a broken one loses no partner."""
         chooser = Chooser(self.course, self.reader, overrides, [student])
-        files = chooser.latest([upload for _, upload in oldest_first(uploads)]).files
-        return files[REPORT].contents.team if REPORT in files else []
+        uploads = [upload for _, upload in oldest_first(uploads)]
+        for end in range(len(uploads), 0, -1):
+            report = chooser.latest(uploads[:end]).files.get(REPORT)
+            if report and report.contents.team:
+                return report.contents.team
+        return []
 
     def _adopt_group_uploads(self) -> None:
         """An upload by "Team 7" is that of those it lists, if all are known and have no other."""

@@ -57,6 +57,8 @@ class Reader:
                 self._known[digest] = self._read(parse_cells(self.store.read(digest), "it"))
             except UnreadableNotebook as error:
                 self._known[digest] = Contents(unreadable=str(error))
+            except Exception as error:  # whatever is in one notebook, the others are still read
+                self._known[digest] = Contents(unreadable=f"it could not be searched: {error!r}")
         return self._known[digest]
 
     def _read(self, cells: list[Cell]) -> Contents:

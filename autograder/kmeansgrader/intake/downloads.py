@@ -16,6 +16,7 @@ from .dates import parse_time
 from .names import printable
 
 TIMESTAMP = "timestamp.txt"  # where nbgrader keeps the time of a submission
+MAX_WRAPPERS = 10
 BRIGHTSPACE = re.compile(r"(\d+)-\d+ ?- (.+)")
 MOODLE = re.compile(r"((.+?)_(\d+)_assignsubmission_)[a-z]+(?:_(.*))?")
 CANVAS = re.compile(r"((.*?)_?(LATE_)?(?<![^_])(\d+|anon_[^_]+))_(?:(\d{1,30})_|(?=text|link))(.+)")
@@ -94,15 +95,15 @@ def stamped_time(entry: Entry) -> str:
     return ""
 
 
-def _unwrapped(entries: list[Entry]) -> list[Entry]:
+def _unwrapped(entries: list[Entry], depth: int = 0) -> list[Entry]:
     entries = [entry for entry in entries if not CLUTTER.fullmatch(entry.parts[0])]
     tops = {entry.parts[0] for entry in entries}
     if {CONFIG, "submitted"} <= tops:  # a whole nbgrader course
-        return _unwrapped([entry for entry in entries if entry.parts[0] == "submitted"])
-    if len(tops) != 1 or _lms_upload(entries[0]):
+        return _unwrapped([entry for entry in entries if entry.parts[0] == "submitted"], depth)
+    if len(tops) != 1 or depth == MAX_WRAPPERS or _lms_upload(entries[0]):
         return entries
     inside = [replace(entry, parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
-    inside = _unwrapped(inside) if inside and len(inside[0].parts) < 100 else []
+    inside = _unwrapped(inside, depth + 1)
     return inside if tops == {"submitted"} or _is_class(inside) else entries
 
 

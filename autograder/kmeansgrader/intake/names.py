@@ -29,7 +29,8 @@ def name_key(name: str) -> str:
 def id_key(text: str) -> str:
     """The same for a username or a number as typed, as exported, and as Excel leaves it."""
     key = safe_name(text.strip().lstrip("#")).casefold()
-    return key.lstrip("0") or "0" if key.isdigit() else key
+    number = re.fullmatch(r"0*(\d+)(\.0)?", key)
+    return number[1] if number else key
 
 
 def says_team(text: str) -> bool:

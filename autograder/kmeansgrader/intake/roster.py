@@ -9,7 +9,7 @@ from statistics import median
 
 from ..course import Course, CourseError, write_whole
 from .names import id_key, name_key, says_team, unused_name, words
-from .tables import Rows, number, readings
+from .tables import MAX_COLUMNS, Rows, number, readings
 
 FORMAT = 1
 MAX_TITLE_ROWS = 30
@@ -19,7 +19,7 @@ LARGEST_GROUP = 4  # groups that are typically larger are lab sections, not team
 HEADINGS = {
     "username": "username sisloginid loginid login netid user",
     "number": "orgdefinedid sisuserid idnumber studentid studentnumber studentno",
-    "lms_id": "id identifier userid",
+    "lms_id": "id identifier userid identifiant identificador identificativo identificatie",
     "email": "email emailaddress",
     "name": "student fullname name studentname",
     "first": "firstname givenname first forename",
@@ -27,7 +27,8 @@ HEADINGS = {
 }
 BRIGHTSPACE_ITEM = re.compile(r"(.*?)\s+Points\s+Grade\s*(<.*>)?", re.IGNORECASE)
 CANVAS_ITEM = re.compile(r"(.*?)\s*\(\d+\)")
-MOODLE_PARTICIPANT = re.compile(r"\D{4,}\d+")  # "Participant 6104", in any language
+TEST_STUDENT = ("canvas", "Test Student")
+MOODLE_PARTICIPANT = re.compile(r"\s*[^\W\d]\D{7,}\d+\s*")  # "Participant 6104", in any language
 
 
 @dataclass
@@ -81,6 +82,7 @@ def read_roster(path: Path) -> Roster:
     columns = _columns(header, rows)
     lms = _lms(header, columns, rows)
     roster = Roster(lms, header, separator)
+    rows = _participants(rows, columns) if lms == "moodle" else rows
     while lms == "canvas" and rows and not rows[0][columns["lms_id"]].strip():
         roster.subheader.append(rows.pop(0))
     roster.items = _items(roster, rows)
@@ -118,68 +120,76 @@ def _find_table(path: Path) -> tuple[str, list[str], Rows]:
     return separator, header, body
 
 
+def _headings(header: list[str]) -> list[str]:
+    return ["".join(words(cell[:100])) for cell in header]
+
+
 def _columns(header: list[str], rows: Rows) -> dict[str, int]:
     """Where each thing that is known of a person stands."""
-    headings = ["".join(words(cell[:100])) for cell in header]
+    headings = _headings(header)
     columns = {}
     for meaning, usual in HEADINGS.items():
         if known := [heading for heading in usual.split() if heading in headings]:
             columns[meaning] = headings.index(known[0])
-    if _moodle_maximum(header, rows):  # its headings are translated, but their order is fixed
-        columns |= {"lms_id": 0, "name": 1}
-        if addresses := [index for index, cell in enumerate(rows[0]) if "@" in cell]:
-            columns.setdefault("email", addresses[0])
-    return columns
+    if participants := _participants(rows, columns):  # Moodle's headings are translated
+        addresses = [column for column, cell in enumerate(participants[0]) if "@" in cell]
+        columns = {"name": 1} | ({"email": addresses[0]} if addresses else {}) | columns
+    return {meaning: column for meaning, column in columns.items() if column < len(header)}
 
 
-def _moodle_maximum(header: list[str], rows: Rows) -> int | None:
-    """The column of the maximum grade, if this is a Moodle grading worksheet."""
-    rows = [row for row in rows if "".join(row).strip()]
-    labels = [MOODLE_PARTICIPANT.fullmatch(row[0].strip()) for row in rows]
-    if not (header and rows and all(labels)) or not name_key(header[0]).startswith("id"):
-        return None
-    for column in reversed(range(3, min(len(header), *map(len, rows)))):
-        if number(rows[0][column]) and len({row[column] for row in rows}) == 1:
-            return column
-    return None
+def _participants(rows: Rows, columns: dict[str, int]) -> Rows:
+    """The students' rows if this is a Moodle grading worksheet, else none."""
+    column = columns.get("lms_id", MAX_COLUMNS)
+    return [row for row in rows if MOODLE_PARTICIPANT.fullmatch("".join(row[column : column + 1]))]
 
 
 def _lms(header: list[str], columns: dict[str, int], rows: Rows) -> str:
-    headings = {"".join(words(cell)) for cell in header}
+    headings = set(_headings(header))
     if headings & {"orgdefinedid", "endoflineindicator"}:
         return "brightspace"
-    if {"student", "id"} <= headings:
-        return "canvas"
-    return "moodle" if _moodle_maximum(header, rows) else ""
+    if _participants(rows, columns):
+        return "moodle"
+    return "canvas" if {"student", "id"} <= headings else ""
+
+
+def _moodle_item(header: list[str], rows: Rows) -> list[GradeItem]:
+    """In any language, the grade stands before the last column that has one number throughout."""
+    headings = _headings(header)
+    if {"grade", "maximumgrade"} <= set(headings):
+        grade, maximum = headings.index("grade"), headings.index("maximumgrade")
+        return [GradeItem(grade, header[grade].strip(), number(rows[0][maximum]))]
+    for column in reversed(range(3, len(header))):
+        if number(rows[0][column]) and len({row[column] for row in rows}) == 1:
+            return [GradeItem(column - 1, header[column - 1].strip(), number(rows[0][column]))]
+    return []
 
 
 def _items(roster: Roster, rows: Rows) -> list[GradeItem]:
-    if roster.lms == "moodle" and (column := _moodle_maximum(roster.header, rows)):
-        return [GradeItem(column - 1, roster.header[column - 1].strip(), number(rows[0][column]))]
+    if roster.lms == "moodle":
+        return _moodle_item(roster.header, rows)
     items = []
     for column, heading in enumerate(cell.strip() for cell in roster.header):
         if roster.lms == "canvas" and (item := CANVAS_ITEM.fullmatch(heading)):
             possible = roster.subheader[-1][column] if roster.subheader else ""
             items.append(GradeItem(column, item[1], number(possible)))
         elif item := BRIGHTSPACE_ITEM.fullmatch(heading):
-            maximum = re.search(r"MaxPoints:\s*([\d.,]+)", heading, re.IGNORECASE)
+            maximum = re.search(r"Max ?Points:\s*([\d.,]+)", heading, re.IGNORECASE)
             items.append(GradeItem(column, item[1], number(maximum[1]) if maximum else None))
     return items
 
 
 def _decimal_mark(roster: Roster, rows: Rows) -> str:
     """The mark that the table's own grades use, else the one that goes with its separator."""
-    columns = [item.column + (roster.lms == "moodle") for item in roster.items]
-    for row in roster.subheader + rows:
-        for column in columns:
-            if grade := re.fullmatch(r"\d+([.,])\d{1,2}", row[column].strip()):
-                return grade[1]
+    first = min((item.column for item in roster.items), default=MAX_COLUMNS)
+    for cell in (cell for row in roster.subheader + rows for cell in row[first:]):
+        if grade := re.fullmatch(r"\d+([.,])\d{1,2}", cell.strip()):
+            return grade[1]
     return "," if roster.separator == ";" else "."
 
 
 def _identifying(roster: Roster, columns: dict[str, int]) -> list[int]:
     if roster.lms == "canvas":  # its importer wants every column up to Section
-        headings = ["".join(words(cell)) for cell in roster.header]
+        headings = _headings(roster.header)
         last = headings.index("section") if "section" in headings else max(columns.values())
         return list(range(last + 1))
     wanted = {"brightspace": ["number", "username"], "moodle": ["lms_id"]}.get(roster.lms, columns)
@@ -218,7 +228,9 @@ def _people(rows: Rows, columns: dict[str, int], lms: str, path: Path) -> dict[s
     for row in rows:
         person = _person(row, columns, lms)
         account = person.username or person.email or person.number or person.lms_id
-        if not (account or person.name) or (lms, person.name) == ("canvas", "Test Student"):
+        filled = [column for column in columns.values() if row[column].strip()]
+        is_footer = filled == [0] and len(columns) > 2  # such as a row of totals
+        if is_footer or not (account or person.name) or (lms, person.name) == TEST_STUDENT:
             continue
         twin = seen.setdefault(id_key(account), person) if account else person
         if twin is person:

@@ -23,7 +23,9 @@ Rows = list[list[str]]
 
 
 def read_text(path: Path) -> str:
-    found = from_bytes(_read(path), cp_isolation=ENCODINGS, threshold=1).best()
+    fits = from_bytes(_read(path), cp_isolation=ENCODINGS, threshold=100)
+    # Bytes are never valid UTF-8 by chance, however odd the names in them look.
+    found = min(fits, key=lambda fit: fit.encoding != "utf_8", default=None)
     if found is None or "\0" in str(found):
         raise CourseError(f"{path} is not text that can be read. Save it as UTF-8.")
     return str(found)
