@@ -1,6 +1,7 @@
 """A course folder: its settings, and where things are in it."""
 
 import os
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -52,7 +53,8 @@ class Course:
         self.release = self.root / "release" / ASSIGNMENT
         self.records = self.root / "records"
         self.results = self.root / "results"
-        self.db_url = f"sqlite:///{self.root / 'gradebook.db'}"
+        self.db_path = self.root / "gradebook.db"
+        self.db_url = f"sqlite:///{self.db_path}"
 
     def submitted(self, student: str) -> Path:
         return self.root / "submitted" / student / ASSIGNMENT
@@ -72,6 +74,11 @@ class Course:
     def gradebook(self) -> "Gradebook":
         from nbgrader.api import Gradebook  # takes seconds, and not every command needs it
 
+        if not self.db_path.exists():
+            # To make one, nbgrader runs `alembic`, which an inactive environment keeps off PATH.
+            os.environ["PATH"] = os.pathsep.join(
+                [sysconfig.get_path("scripts"), *os.get_exec_path()]
+            )
         return Gradebook(self.db_url)
 
 

@@ -18,14 +18,7 @@ from .key import Key
 from .materials import LAB
 
 # What running a master in place leaves beside it, made by the model answers.
-BY_PRODUCTS = [
-    "bird_32.png",
-    "bird_kmeans.tiff",
-    "kept_runs.json",
-    "*.zip",
-    "report.pdf",
-    "part2_*.pdf",
-]
+BY_PRODUCTS = ["bird_*.png", "bird_*.tiff", "kept_runs.json", "kmeans_handin.zip", "handin_pdfs"]
 MARKER = re.compile(r"(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)", re.IGNORECASE)
 
 

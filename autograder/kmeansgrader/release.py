@@ -53,8 +53,8 @@ def release(course: Course) -> list[str]:
     key = Key(course.source, course.settings.seed)
     with tempfile.TemporaryDirectory(dir=course.root, prefix=".release-") as temporary:
         draft = Path(temporary)
-        if (course.root / "gradebook.db").exists():
-            shutil.copyfile(course.root / "gradebook.db", draft / "rehearsal.db")
+        course.gradebook().close()
+        shutil.copyfile(course.db_path, draft / "rehearsal.db")
         handout.generate(course, draft / "new", f"sqlite:///{draft / 'rehearsal.db'}")
         built = draft / "new" / ASSIGNMENT
         _require_model_passes(course, key, confined=False)  # the instructor's own code
