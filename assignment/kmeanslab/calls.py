@@ -33,11 +33,16 @@ class CallFailed(Exception):
         return self.message
 
 
-def call(function: Callable[..., Any], args: Sequence[Any], seconds: float | None = None) -> Any:
+def call(
+    function: Callable[..., Any],
+    args: Sequence[Any],
+    seconds: float | None = None,
+    toolbox_rule: bool = True,
+) -> Any:
     """function(*args), silenced and with no input(); any failure becomes CallFailed."""
     limit = nullcontext() if seconds is None else time_limit(seconds)
     try:
-        with _silence(), no_toolboxes(), limit:
+        with _silence(), no_toolboxes() if toolbox_rule else nullcontext(), limit:
             return function(*args)
     except (CallFailed, KeyboardInterrupt):
         raise

@@ -90,8 +90,9 @@ class _Watch:
             if name and frame.f_code.co_name not in ("__del__", "__getattr__"):
                 self.refuse(name)
         elif event == "c_call":
-            if name := toolbox_of(function.__module__):
-                self.refuse(name)
+            # OpenCV's functions do not say which module they are from.
+            if getattr(sys.modules.get("cv2"), function.__name__, None) is function:
+                self.refuse(TOOLBOXES["cv2"])
             pillow = frame.f_globals.get("__name__") == _PILLOW
             if pillow and "quantize" in (frame.f_code.co_name, function.__name__):
                 self.refuse(QUANTIZER)
