@@ -24,7 +24,7 @@ PAIR = [Member("Ada Example", "aexample"), Member("Bo Sample", "bsample2")]
         "Ada Example - aexample\nBo Sample: bsample2",
         "Ada Example\taexample\nBo Sample bsample2",
         "aexample (Ada Example)\nbsample2 – Bo Sample",
-        "## Team members\nMember 1: Ada Example (aexample)\nMember 2: Bo Sample (bsample2)\nMember 3:",
+        "## Team members\nMember 1: Ada Example (aexample)\nMember 2: Bo Sample (bsample2)\n3.",
         "**Team 7:** Ada Example (@aexample), Bo Sample (#bsample2)",
         "Name: Ada Example\nUsername: aexample\n\nName: Bo Sample, username: bsample2",
         "Ada Example (she/her) (aexample) - team lead\nBo Sample (username: bsample2) — Physics",

@@ -1,6 +1,7 @@
 """What TeamWorksheet.xlsx asks, and reading what a team wrote in it."""
 
 import datetime
+import re
 import warnings
 import zipfile
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from typing import Any
 MAX_MEGABYTES = 25  # with pasted pictures
 MAX_XML_MEGABYTES = 5  # the cells themselves, unpacked; a filled worksheet has about 0.05
 MAX_SHEETS, MAX_ROWS, MAX_COLUMNS = 20, 1000, 52
+
+_PICTURE = re.compile(r"^xl/media/.*\.(png|jpe?g|gif|tiff?|bmp|emf)$")
 
 
 class UnreadableWorksheet(Exception):
@@ -94,16 +97,18 @@ def filled_rows(path: Path) -> dict[str, list[list[str]]]:
     for sheet, rows in _sheets(path).items():
         title, headings = sheet, ["Other notes"]
         for row in rows:
-            if section := titles.get(next(filter(None, row), "")):
-                title, headings = section.title, list(section.columns)
+            first = next(filter(None, row), "")
+            if first in titles:
+                title, headings = first, [""] * row.index(first) + list(titles[first].columns)
             elif not _PRINTED.issuperset(row) and TOTAL not in row:
                 tables.setdefault(title, [headings]).append(row)
     return {title: _squared(rows) for title, rows in tables.items()}
 
 
 def _squared(rows: list[list[str]]) -> list[list[str]]:
-    width = max(n + 1 for row in rows for n, text in enumerate(row) if text)
-    return [(row + [""] * width)[:width] for row in rows]
+    """The table with rows of one length, and without its empty columns."""
+    used = sorted({n for row in rows for n, text in enumerate(row) if text})
+    return [[row[n] if n < len(row) else "" for n in used] for row in rows]
 
 
 def _sheets(path: Path) -> dict[str, list[list[str]]]:
@@ -138,7 +143,7 @@ def _refuse_huge(path: Path) -> None:
         raise UnreadableWorksheet(f"{path.name} is over the limit of {MAX_MEGABYTES} MB")
     with zipfile.ZipFile(path) as archive:
         parts = archive.infolist()
-    xml = sum(part.file_size for part in parts if not part.filename.startswith("xl/media/"))
+    xml = sum(part.file_size for part in parts if not _PICTURE.search(part.filename))
     if xml > MAX_XML_MEGABYTES * 2**20 or sum(part.file_size for part in parts) > 2**27:
         raise UnreadableWorksheet(
             f"{path.name} is over the limit of {MAX_XML_MEGABYTES} MB of cells when unpacked"
