@@ -139,6 +139,8 @@ def class_of_three(tmp_path_factory):
                 book.add_grade_cell(*where, max_score=POINTS[cell[5:]], cell_type="code")
             else:
                 book.add_solution_cell(*where)
+            if cell in WRITTEN:
+                book.add_grade_cell(*where, max_score=0, cell_type="markdown")
     for folder, text in ((desk.course.source, "MARKING NOTE"), (desk.course.release, "")):
         folder.mkdir(parents=True)
         for notebook in NOTEBOOKS:

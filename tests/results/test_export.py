@@ -74,7 +74,7 @@ def test_brightspace_gets_its_own_ids_and_the_item_with_that_maximum(brightspace
 
 
 def test_a_folder_that_a_team_may_read_holds_nothing_personal(brightspace):
-    assert "no upload to return: ben" in run(brightspace)
+    assert "no upload of their own: ben" in run(brightspace)
     files = returned(brightspace)
     assert set(files) == {f"{ADAS}/feedback.html", f"{CYS} - feedback.html"}
     page = files[f"{ADAS}/feedback.html"].decode().partition("<body>")[2]
@@ -126,6 +126,7 @@ def test_the_item_is_never_guessed(brightspace):
 def test_it_says_what_changed_since_the_last_export(brightspace):
     assert "first export" in run(brightspace)
     assert "No change" in run(brightspace)
+    assert "Nothing is left" in brightspace.read("summary.html")
     brightspace.mark("cy", results=3)
     brightspace.mark("ben", discussion=None)
     brightspace.change("dee")

@@ -69,6 +69,13 @@ def test_a_markers_score_and_extra_credit_on_a_test_count_for_the_team(desk):
     assert (desk.marks("ada").status, desk.marks("ada").programs) == ("attention", None)
 
 
+def test_extra_credit_on_a_written_answer_counts_for_those_who_wrote_it(desk):
+    desk.mark_all("ada", "ben")
+    desk.mark("ada", results_bits=None, reflection_2=None, extra=0.5)
+    assert (desk.marks("ada").total, desk.marks("ben").total) == (30.5, 31)
+    assert desk.scores()["ben"]["status"] == "graded"
+
+
 def test_work_that_could_not_be_graded_is_empty_until_a_person_marks_it(desk):
     desk.hand_in("dee", points=UNGRADED, problems=[PART2_MISSING])
     desk.override(f"settled dee = {PART2_MISSING}")  # words cannot stand in for points

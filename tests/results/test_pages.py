@@ -100,7 +100,7 @@ def test_the_summary_says_what_to_do_next(desk):
     assert lines[0] == "4 students: 2 graded, 1 for your attention, 1 missing."
     html = desk.read("summary.html")
     for words in [
-        "Give 10 marks",
+        "Give 10 marks, in formgrader or on the sheet from kmeans-course marks .",
         "settled cy = Cy is in two teams",
         "settled dee #2 = nothing handed in",
         "Report (a): results 1 team cy",

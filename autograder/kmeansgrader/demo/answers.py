@@ -47,6 +47,9 @@ def compressionRatio(height, width, k):
     return bits, 24 * height * width / bits
 """
 }
+OUT_OF_TIME = {
+    "imageCompress": "def imageCompress(image, k, tol=1e-3, maxIter=100, seed=None):\n    pass\n"
+}
 TOOLBOX = {
     "recolorImage": """\
 from scipy.cluster.vq import vq

@@ -16,7 +16,15 @@ from ..course import Course
 from ..results.gradefile import END_OF_LINE
 from ..results.scores import csv_text
 from . import answers
-from .answers import FRACTIONAL_BITS, LOOPS, NO_COPY, SUM_OF_MOVES, TIES_GO_LAST, TOOLBOX
+from .answers import (
+    FRACTIONAL_BITS,
+    LOOPS,
+    NO_COPY,
+    OUT_OF_TIME,
+    SUM_OF_MOVES,
+    TIES_GO_LAST,
+    TOOLBOX,
+)
 from .work import student_files, zipped
 
 Files = dict[str, bytes]
@@ -75,7 +83,7 @@ UPLOADS = [
     Upload(["especimen", "fpattern"], "a first try", NO_COPY, time="Oct 4, 2026 105 PM"),
     Upload(["especimen", "fpattern"], "two slips; a second upload", SUM_OF_MOVES | FRACTIONAL_BITS),
     Upload(["gdraft"], "Part II is cut off", LOOPS, part2_cut_off),
-    Upload(["hproxy"], "no copy(); report as PDF only", NO_COPY, report_as_pdf_only),
+    Upload(["hproxy"], "unfinished; report as PDF", NO_COPY | OUT_OF_TIME, report_as_pdf_only),
     Upload(["istandin"], "metadata lost; not marked yet", LOOPS, metadata_stripped),
     Upload(["jtemplate"], "used a toolbox", TOOLBOX),
 ]

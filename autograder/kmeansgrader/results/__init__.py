@@ -1,6 +1,7 @@
 """From the gradebook to what people read: scores, feedback, the summary and the LMS's files."""
 
 from ..course import Course, write_whole
+from .history import exported
 from .marks import ClassMarks, class_marks
 from .pages import feedback_page
 from .scores import csv_text, score_rows
@@ -17,5 +18,6 @@ def write_results(course: Course, marks: ClassMarks | None = None) -> list[str]:
     for key, student in marks.students.items():
         write_whole(folder / f"{key}.html", feedback_page(marks, student))
     write_whole(course.results / "scores.csv", csv_text(score_rows(marks.students.values())))
-    write_whole(course.results / "summary.html", summary_page(marks))
-    return [headline(marks), *next_steps(marks), f"See {course.results / 'summary.html'}"]
+    steps = next_steps(marks, exported(course))
+    write_whole(course.results / "summary.html", summary_page(marks, steps))
+    return [headline(marks), *steps, f"See {course.results / 'summary.html'}"]

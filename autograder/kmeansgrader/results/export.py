@@ -1,19 +1,18 @@
 """`kmeans-course export`: the grade file and the feedback zip, for finished students only."""
 
-import json
 from collections import defaultdict
 
 from ..course import Course, CourseError, write_whole
 from ..intake.roster import Roster, saved_roster
 from . import write_results
 from .gradefile import choose_item, grade_rows
+from .history import record_export
 from .marks import ClassMarks, StudentMarks, class_marks
 from .problems import NOTHING_HANDED_IN
 from .returns import feedback_zip
 from .scores import csv_text
 from .wording import number, plural, some
 
-FORMAT = 1
 GRADES, FEEDBACK = "lms-import.csv", "feedback.zip"
 
 
@@ -21,7 +20,15 @@ def export(course: Course, programs_only: bool = False, item: str | None = None)
     marks, roster = class_marks(course), saved_roster(course)
     if not marks.students:
         raise CourseError("There is nothing to export yet. Run `kmeans-course grade` first.")
-    write_results(course, marks)
+    try:
+        return _export(course, marks, roster, programs_only, item)
+    finally:
+        write_results(course, marks)
+
+
+def _export(
+    course: Course, marks: ClassMarks, roster: Roster | None, programs_only: bool, item: str | None
+) -> list[str]:
     for name in (GRADES, FEEDBACK):  # so that a refused export leaves no stale file to upload
         (course.results / name).unlink(missing_ok=True)
     out_of = marks.programs_out_of if programs_only else marks.out_of
@@ -40,7 +47,7 @@ def export(course: Course, programs_only: bool = False, item: str | None = None)
         lines += ["Not exported:", *(f"  {', '.join(who)}: {why}" for why, who in held.items())]
     return [
         *lines,
-        *_changes(course, column, points),
+        *record_export(course, column, points),
         f"Grades:   {course.results / GRADES}",
         f"Feedback: {course.results / FEEDBACK}",
         *_undelivered(marks, list(points), reached, programs_only),
@@ -94,27 +101,6 @@ def _table(
     return column, rows, ["There is no roster from an LMS, so this is a plain table."]
 
 
-def _changes(course: Course, column: str, points: dict[str, float]) -> list[str]:
-    """Compare with what earlier exports put in this column, and remember this one."""
-    path = course.records / "exported.json"
-    columns = json.loads(path.read_bytes())["columns"] if path.exists() else {}
-    before = columns.get(column, {})
-    write_whole(
-        path, json.dumps({"format": FORMAT, "columns": columns | {column: before | points}})
-    )
-    if not before:
-        return ["This is the first export to that column."]
-    lines = []
-    if new := [key for key in points if key not in before]:
-        lines.append(f"  new: {', '.join(new)}")
-    for key, old in before.items():
-        if key not in points:
-            lines.append(f"  {key}: now held back, but {number(old)} was exported earlier")
-        elif points[key] != old:
-            lines.append(f"  {key}: {number(old)} -> {number(points[key])}")
-    return ["Since the last export:", *lines] if lines else ["No change since the last export."]
-
-
 def _undelivered(
     marks: ClassMarks, exported: list[str], reached: dict[str, bool], programs_only: bool
 ) -> list[str]:
@@ -122,5 +108,5 @@ def _undelivered(
     if any(reached.values()) and not programs_only:
         lines.append("  Where a whole team may read it, the page leaves out personal marks.")
     if rest := [k for k in exported if k not in reached and marks.students[k].student.has_work]:
-        lines.append(f"  It has no page for these, who have no upload to return: {some(rest)}.")
+        lines.append(f"  Not in it, having no upload of their own: {some(rest)}.")
     return [*lines, "  Everyone's own full page is in results/feedback."] if lines else []

@@ -24,6 +24,11 @@ class Part:
     is_test: bool
     personal: bool  # marked for each person; all else is marked once for the team
 
+    @property
+    def counts(self) -> bool:
+        """False for a written answer: nbgrader gives it 0 points, and its item has the mark."""
+        return self.is_test or self.out_of > 0
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -90,6 +95,11 @@ def function_tested(cell: str) -> str:
     return next((function for function in FUNCTIONS if function in cell), "")
 
 
+def item_of(cell: str, items: Iterable[str]) -> str:
+    """Which of these a cell belongs to, as reflection_2 does to reflection; empty if none."""
+    return max((item for item in items if f"{cell}_".startswith(f"{item}_")), key=len, default="")
+
+
 def _parts(course: Course, book: api.Gradebook) -> list[Part]:
     def cells(kind: Any, *columns: Any) -> list[Any]:
         query = select(kind.name, api.Notebook.name, *columns).select_from(kind)
@@ -97,12 +107,12 @@ def _parts(course: Course, book: api.Gradebook) -> list[Part]:
         return list(book.db.execute(query.where(api.Assignment.name == ASSIGNMENT)))
 
     answers = {name for name, _ in cells(api.SolutionCell)}
-    personal = course.settings.personal_items
     parts = []
     for kind in (api.GradeCell, api.TaskCell):
         for name, notebook, out_of in cells(kind, kind.max_score):
             is_test = kind is api.GradeCell and name not in answers
-            parts.append(Part(name, f"{notebook}.ipynb", out_of, is_test, name in personal))
+            personal = bool(item_of(name, course.settings.personal_items))
+            parts.append(Part(name, f"{notebook}.ipynb", out_of, is_test, personal))
     return parts
 
 

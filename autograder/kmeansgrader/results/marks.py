@@ -13,8 +13,9 @@ from ..course import Course
 from ..graded import Graded, TestResult
 from ..intake.lateness import lateness
 from ..intake.overrides import Adjustment, read_overrides
-from .gradebook import Entry, Part, Submission, function_tested, read_gradebook
+from .gradebook import Entry, Part, function_tested, read_gradebook
 from .problems import NOTHING_HANDED_IN, Problem, find_problems
+from .teams import Team
 from .wording import number, plural
 
 
@@ -172,66 +173,39 @@ def class_marks(course: Course) -> ClassMarks:
     parts, submissions = read_gradebook(course)
     students = {}
     for key, student in sorted(classlist.students.items()):
-        team = [classlist.students[member] for member in sorted([key, *student.partners])]
-        accepted = [words for member in team for words in overrides.settled.get(member.id, [])]
+        members = [classlist.students[member] for member in sorted([key, *student.partners])]
+        team = Team(members, submissions, course.settings.personal_items)
         if student.has_work:
-            shared = {member.id: submissions[member.id] for member in team}
-            graded = Graded.load(course, key)
-            marks = StudentMarks(student, graded, _marks(key, parts, shared, graded))
-            _share_out_comments(marks, team, shared, course.settings.personal_items)
+            marks = _with_work(student, team, parts, Graded.load(course, key))
             _, marks.days_late = lateness(course, overrides, student)
             marks.late_percent = min(marks.days_late * course.settings.late_percent_per_day, 100)
-            flagged = {name for submission in shared.values() for name in submission.flagged}
-        else:  # whatever the gradebook holds is about an upload that is no longer theirs
-            zero = (
-                0.0 if NOTHING_HANDED_IN in map(str.lower, overrides.settled.get(key, [])) else None
-            )
-            marks = StudentMarks(student, None, {p.name: Mark(p, {}, zero) for p in parts})
-            flagged = set()
+        else:
+            marks = _without_work(student, parts, overrides.settled.get(key, []))
         marks.adjustment = overrides.adjustments.get(key)
-        marks.problems = find_problems(marks, flagged, accepted)
+        accepted = [words for member in members for words in overrides.settled.get(member.id, [])]
+        marks.problems = find_problems(marks, team.flagged(), accepted)
         students[key] = marks
     notices = list(dict.fromkeys(classlist.notices + overrides.unused))
-    return ClassMarks(classlist, parts, students, notices)
+    return ClassMarks(classlist, [part for part in parts if part.counts], students, notices)
 
 
-def _marks(
-    student: str, parts: list[Part], team: dict[str, Submission], graded: Graded | None
-) -> dict[str, Mark]:
+def _with_work(
+    student: Student, team: Team, parts: list[Part], graded: Graded | None
+) -> StudentMarks:
     marks = {}
     for part in parts:
-        sharers = [student] if part.personal else team
-        entries = {member: team[member].entries.get(part.name, Entry()) for member in sharers}
-        # Scores with no record behind them may be of an earlier upload.
-        auto = entries[student].auto if graded and part.is_test else None
-        marks[part.name] = Mark(
-            part, entries, auto, graded.tests.get(part.name) if graded else None
-        )
-    return marks
+        mark = Mark(part, team.entries(student, part))
+        if part.is_test and graded:  # a score with no record behind it may be of an earlier upload
+            mark.auto, mark.result = mark.entries[student.id].auto, graded.tests.get(part.name)
+        elif not part.counts:
+            mark.auto = 0.0
+        if part.counts or mark.extras:
+            marks[part.name] = mark
+    comments = [team.comments(student, personal) for personal in (False, True)]
+    return StudentMarks(student, graded, marks, comments[0], comments[1])
 
 
-def _share_out_comments(
-    marks: StudentMarks, team: list[Student], shared: dict[str, Submission], personal: list[str]
-) -> None:
-    """Give a student the team's comments and their own, on whichever page they were typed."""
-    for member in team:
-        for cell, text in shared[member.id].comments.items():
-            if not any(cell == item or cell.startswith(f"{item}_") for item in personal):
-                comments = marks.comments
-            elif _about(cell, member, team) == marks.student.id:
-                comments = marks.personal_comments
-            else:
-                continue
-            if text.strip() and text not in comments.get(cell, "").split("\n\n"):
-                comments[cell] = f"{comments.get(cell, '')}\n\n{text}".lstrip("\n")
-
-
-def _about(cell: str, page: Student, team: list[Student]) -> str:
-    """Whom a comment on a personal cell is for: the cell's writer, else the page's student."""
-    writers = [member for member in team if member.reflection == cell]
-    if writers:
-        return page.id if page in writers else writers[0].id
-    others = [member for member in team if not member.reflection]
-    if page.reflection and cell.startswith("reflection_") and len(team) > 1:
-        return others[0].id if len(others) == 1 else ""  # theirs is another one
-    return page.id
+def _without_work(student: Student, parts: list[Part], settled: list[str]) -> StudentMarks:
+    """Whatever the gradebook holds for them is about an upload that is no longer theirs."""
+    points = 0.0 if NOTHING_HANDED_IN in map(str.lower, settled) else None
+    return StudentMarks(student, None, {p.name: Mark(p, {}, points) for p in parts if p.counts})

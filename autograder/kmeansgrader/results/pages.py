@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 
 from kmeanslab.project import FUNCTIONS
 
+from .gradebook import item_of
 from .marks import ClassMarks, StudentMarks
 from .wording import number, plural, title
 
@@ -26,7 +27,7 @@ TEMPLATES.filters |= {
     "plural": plural,
     "title": title,
     "markdown": lambda text: Markup(_markdown(text)),  # formgrader invites it in comments
-    "backticks": lambda text: Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))),
+    "backticks": lambda text: Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text)))),
 }
 
 
@@ -42,8 +43,7 @@ def feedback_page(
     under: dict[str, list[tuple[str, str]]] = {}
     homes = [*FUNCTIONS, *(mark.part.name for mark in items)]
     for cell, text in comments.items():
-        home = max((h for h in homes if f"{cell}_".startswith(f"{h}_")), key=len, default="")
-        under.setdefault(home, []).append((cell, text))
+        under.setdefault(item_of(cell, homes), []).append((cell, text))
     partners = [marks.students[partner] for partner in student.student.partners]
     everyone = partners if shared else []
     return TEMPLATES.get_template("feedback.html").render(

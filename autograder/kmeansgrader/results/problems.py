@@ -30,8 +30,8 @@ def find_problems(marks: "StudentMarks", flagged: set[str], accepted: list[str])
         problems += _of_grading(marks)
         for mark in marks.marks.values():
             problems += _of_marking(mark)
-    for notebook in sorted(flagged):
-        problems.append(Problem(f"{notebook} is flagged in formgrader", "Take the flag off there."))
+        for notebook in sorted(flagged):
+            problems.append(Problem(f"{notebook} is flagged in formgrader", "Take the flag off."))
     return [p for p in problems if not (p.can_accept and _is_accepted(p.text, accepted))]
 
 
@@ -45,9 +45,10 @@ def _of_grading(marks: "StudentMarks") -> Iterator[Problem]:
         yield Problem("not graded yet", "Run `kmeans-course grade` again.")
         return
     ungraded = [mark for mark in marks.tests if mark.auto is None and not mark.given]
+    counted = [mark for mark in marks.marks.values() if mark.part.counts]
     for text in marks.graded.problems:
         concerned = [mark for mark in marks.tests if mark.function and mark.function in text]
-        concerned = concerned or [m for m in marks.marks.values() if m.part.notebook in text]
+        concerned = concerned or [m for m in counted if m.part.notebook in text]
         if not marks.graded.tests:  # grading itself failed
             concerned = marks.tests
         if not concerned:

@@ -1,6 +1,7 @@
 """What filled marks sheets would change in the gradebook, and what they must not."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -111,7 +112,7 @@ class Reading:
         entered = issue.read.setdefault(str(path.resolve()), {})
         for column, text in filled:
             box, out_of = Box(student, column), column.part.out_of
-            points = read_number(text)
+            points = read_number(_plain(text))
             if points is not None and not column.is_comment:
                 text = number(points)
             if _same(text, entered.get(box.key, issue.held.get(box.key, ""))):
@@ -159,8 +160,8 @@ def _same(one: str, other: str) -> bool:
     return WORD.findall(one) == WORD.findall(other)
 
 
-def _plain(heading: str) -> str:
-    return " ".join(heading.split()).casefold()
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def _quoted(text: str) -> str:

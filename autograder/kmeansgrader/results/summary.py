@@ -30,7 +30,7 @@ def headline(marks: ClassMarks) -> str:
     )
 
 
-def next_steps(marks: ClassMarks) -> list[str]:
+def next_steps(marks: ClassMarks, exported: dict[str, dict[str, float]]) -> list[str]:
     students, steps = marks.students, []
     if attention := [key for key, student in students.items() if student.problems]:
         steps.append(f"Settle {plural(len(attention), 'student')}: {some(attention)}.")
@@ -39,9 +39,10 @@ def next_steps(marks: ClassMarks) -> list[str]:
         steps.append(f"Give {count}, in formgrader or on the sheet from `kmeans-course marks`.")
     if missing := [student.student.id for student in undecided_missing(marks)]:
         steps.append(f"Decide about {plural(len(missing), 'missing student')}: {some(missing)}.")
-    if ready := sum(not s.problems and s.total is not None for s in students.values()):
-        steps.append(f"Export {plural(ready, 'finished total')} with `kmeans-course export`.")
-    return steps
+    finished = {(k, s.total) for k, s in students.items() if not s.problems and s.total is not None}
+    if new := finished.difference(*(column.items() for column in exported.values())):
+        steps.append(f"Export {plural(len(new), 'new total')} with `kmeans-course export`.")
+    return steps or ["Nothing is left to settle, mark or export."]
 
 
 def undecided_missing(marks: ClassMarks) -> list[StudentMarks]:
@@ -53,7 +54,12 @@ def left_to_mark(marks: ClassMarks) -> dict[str, list[list[str]]]:
     left = defaultdict(list)
     for key, student in marks.students.items():
         for mark in student.items:
-            if student.student.has_work and not mark.given and key == min(mark.entries):
+            if (
+                student.student.has_work
+                and mark.points is None
+                and not mark.given
+                and key == min(mark.entries)
+            ):
                 left[mark.part.name].append(list(mark.entries))
     return {part.name: left[part.name] for part in marks.parts if part.name in left}
 
@@ -79,7 +85,7 @@ def spread(points: list[float | None], out_of: float) -> Spread | None:
     return Spread(len(known), mean(known), median(known), bars)
 
 
-def summary_page(marks: ClassMarks) -> str:
+def summary_page(marks: ClassMarks, steps: list[str]) -> str:
     problems: dict[tuple[Problem, str], list[str]] = defaultdict(list)  # partners share a row
     for key, student in marks.students.items():
         for problem in student.problems:
@@ -89,7 +95,7 @@ def summary_page(marks: ClassMarks) -> str:
     return TEMPLATES.get_template("summary.html").render(
         marks=marks,
         headline=headline(marks),
-        steps=next_steps(marks),
+        steps=steps,
         problems=[(problem, who) for (problem, _), who in problems.items()],
         missing=[student.student.id for student in undecided_missing(marks)],
         left=left_to_mark(marks),
