@@ -1,12 +1,14 @@
 """Which files of one upload count, and what is refused."""
 
 import io
+import json
+import operator
 import tempfile
 import zipfile
 from pathlib import Path
 
 import pytest
-from classroom import Classroom, offered, snapshot, stripped, under
+from classroom import Classroom, offered, released, snapshot, stripped, under
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -182,6 +184,23 @@ def test_a_damaged_zip_yields_only_sound_files(damage):
     content = bytes(damage.get(place, byte) for place, byte in enumerate(SOUND))
     entry = Entry(("x.zip",), lambda: io.BytesIO(content), len(content))
     assert {data for _, data in Unpacking().files([entry])} <= {b"abc" * 50, b"x = 1", b""}
+
+
+GIVEN = [cell for name in NOTEBOOKS for cell in json.loads(released(name))["cells"]]
+CHANGES = st.dictionaries(
+    st.sampled_from(["cell_type", "id", "source", "metadata"]),
+    st.sampled_from(["code", "markdown", "team", "", None, 7, ["def f("], "Written by: \ud800\0"]),
+)
+
+
+@settings(max_examples=80)
+@given(st.lists(st.builds(operator.or_, st.sampled_from(GIVEN), CHANGES), max_size=25))
+def test_any_jumble_of_cells_is_placed_unchanged(cells):
+    content = json.dumps({"cells": cells}).encode()
+    with tempfile.TemporaryDirectory() as home:
+        room = Classroom(Path(home))
+        hand_in(room, {REPORT: content, "b.ipynb": content + b" "})
+        assert {content.strip() for content in room.files("ada").values()} == {content}
 
 
 PIECES = [

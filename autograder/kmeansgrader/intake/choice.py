@@ -98,7 +98,7 @@ class Chooser:
         pins = [copy for copy in rivals if any(map(copy.is_called, self.pinned))]
         newest = (pins or rivals)[-1]
         decided = pins or any(_names(line, newest.upload) for line in self.counts)
-        if not decided:
+        if len(rivals) > 1 and not decided:
             for copy in rivals:  # a partner's older state of the same work adds nothing
                 newest = copy if copy.contents.work > newest.contents.work else newest
             newest.problems += self._disagreement(name, newest, rivals)

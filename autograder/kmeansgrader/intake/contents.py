@@ -1,7 +1,10 @@
 """What a notebook holds: which of the three it is, what work is in it, and whom it names."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from kmeanslab.answers import answer_text, is_answered, written_answers
 from kmeanslab.notebooks import Cell, UnreadableNotebook, parse_cells, read_cells
@@ -17,6 +20,7 @@ NAMES = {
     REPORT: re.compile("report", re.IGNORECASE),
 }
 DEFINED = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=[ \t]*lambda\b", re.MULTILINE)
+MAX_LISTED = 12
 SHARED_CELLS = 3  # with so many of a released notebook's cells, a notebook can stand in for it
 
 
@@ -28,9 +32,19 @@ class Contents:
     role: str = ""  # the released notebook that it is a copy of
     also: set[str] = field(default_factory=set)  # others whose answers it holds
     code: frozenset[int] = frozenset()  # one hash for each cell of their own that defines things
-    work: frozenset[int] = frozenset()  # those, and one for each written answer
     team: list[Member] = field(default_factory=list)
     reflections: dict[str, list[Member]] = field(default_factory=dict)  # who signed each
+    find_written: Callable[[], dict[str, str]] = dict  # slow, and seldom needed
+
+    @cached_property
+    def work(self) -> frozenset[int]:
+        """The code's hashes, and one for each written answer."""
+        written = self.find_written().items()
+        return self.code | {hash((name, *text.split())) for name, text in written}
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.code or self.team or self.work)
 
 
 class Reader:
@@ -54,14 +68,13 @@ class Reader:
     def contents(self, digest: str) -> Contents:
         if digest not in self._known:
             try:
-                self._known[digest] = self._read(parse_cells(self.store.read(digest), "it"))
+                self._known[digest] = self._read(digest)
             except UnreadableNotebook as error:
                 self._known[digest] = Contents(unreadable=str(error))
-            except Exception as error:  # whatever is in one notebook, the others are still read
-                self._known[digest] = Contents(unreadable=f"it could not be searched: {error!r}")
         return self._known[digest]
 
-    def _read(self, cells: list[Cell]) -> Contents:
+    def _read(self, digest: str) -> Contents:
+        cells = parse_cells(self.store.read(digest), "it")
         own = [cell for cell in cells if cell.kind != "markdown" or "def " in cell.source]
         own = [cell for cell in own if self._is_own_code(cell)]
         defined = (OTHER_SPELLINGS.get(name, name) for cell in own for name in _defined(cell))
@@ -71,18 +84,25 @@ class Reader:
         found.also = {*homes, *(name for name in NOTEBOOKS if shared[name] >= SHARED_CELLS)}
         if homes or any(shared.values()):
             found.role = max(NOTEBOOKS, key=lambda name: (shared[name], homes.count(name)))
-        answers = {
-            name: answer
-            for notebook in sorted(found.also | {found.role} - {""})
-            for name, answer in written_answers(cells, self.released[notebook]).items()
-        }
-        texts = {name: answer_text(cells) for name, cells in answers.items() if is_answered(cells)}
-        found.work = found.code | {hash((name, *text.split())) for name, text in texts.items()}
-        found.team = members(texts.get("team", ""))
-        found.reflections = {
-            name: members(writer(text)) for name, text in texts.items() if "reflection_" in name
-        }
+        roles = sorted(found.also | {found.role} - {""})
+        found.find_written = lambda: self._written(parse_cells(self.store.read(digest), ""), roles)
+        if REPORT in roles:
+            texts = self._written(cells, [REPORT])
+            found.team = members(texts.get("team", ""))[:MAX_LISTED]
+            reflections = (name for name in texts if name.startswith("reflection_"))
+            found.reflections = {name: members(writer(texts[name])) for name in reflections}
         return found
+
+    def _written(self, cells: list[Cell], roles: list[str]) -> dict[str, str]:
+        answers: dict[str, list[Cell]] = {}
+        for role in roles:
+            with suppress(
+                Exception
+            ):  # the grader searches too, and makes it that student's problem
+                answers |= written_answers(cells, self.released[role])
+        return {
+            name: answer_text(answer) for name, answer in answers.items() if is_answered(answer)
+        }
 
     def _shared(self, cells: list[Cell]) -> dict[str, int]:
         """How many ids and texts a notebook has that only this or that released one has."""

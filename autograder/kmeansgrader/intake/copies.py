@@ -58,7 +58,7 @@ def notebook_copies(upload: Upload, reader: Reader) -> dict[str, list[Copy]]:
             contents = reader.contents(digest)
             role = contents.role or role_by_name(posixpath.basename(path))
             copies[role].append(Copy(upload, path, _standing(path, contents), contents))
-            for other in contents.also - {role} if contents.work else ():
+            for other in contents.also - {role} if contents.has_work else ():
                 copies[other].append(Copy(upload, path, Standing.BORROWED, contents))
     return copies
 
@@ -66,8 +66,10 @@ def notebook_copies(upload: Upload, reader: Reader) -> dict[str, list[Copy]]:
 def best_copy(role: str, copies: list[Copy], pinned: list[str], student: str) -> Copy:
     """The copy that counts, with a note on the choice or, if it is in doubt, a problem."""
     pins = [copy for copy in copies if any(map(copy.is_called, pinned))]
-    best = min(pins, key=lambda copy: len(copy.path)) if pins else None
-    best = best or max(copies, key=lambda copy: _merit(role, copy))
+    if pins or len(copies) == 1:
+        best = min(pins or copies, key=lambda copy: len(copy.path))
+    else:
+        best = max(copies, key=lambda copy: _merit(role, copy))
     others = [c for c in copies if c is not best and c.standing != Standing.BORROWED]
     if pins:
         best.standing = Standing.REAL
@@ -113,12 +115,12 @@ def _ending(path: str) -> str:
 
 def _standing(path: str, contents: Contents) -> Standing:
     if ".ipynb_checkpoints/" in path or path.endswith("-checkpoint.ipynb"):
-        return Standing.CHECKPOINT if contents.work else Standing.NO_WORK
-    return Standing.REAL if contents.work or contents.unreadable else Standing.UNTOUCHED
+        return Standing.CHECKPOINT if contents.has_work else Standing.NO_WORK
+    return Standing.REAL if contents.has_work or contents.unreadable else Standing.UNTOUCHED
 
 
 def _merit(role: str, copy: Copy) -> tuple[bool, int, int, bool, bool, int, str]:
-    readable_work = bool(copy.contents.work) and copy.standing >= Standing.CHECKPOINT
+    readable_work = copy.contents.has_work and copy.standing >= Standing.CHECKPOINT
     named = posixpath.basename(copy.path) == role
     spare = bool(SPARE.search(copy.path))
     done = len(copy.contents.work)
