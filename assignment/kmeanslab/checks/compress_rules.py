@@ -89,10 +89,10 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         image = in_drawing_order(colours, number := seed()).reshape(3, 3, 3)
         return case(rule, image, 3, tol, limit, number, cause=cause, needs=("start", *needs))
 
+    yield run("settings", BY_STREETS[[0, 1, 2, 3, 4, 5, 2, 5, 1]] * 3 // 2, 0.001, 20, _METRIC)
     yield run("settings", SLOW, 1000, 20, _TOL)
     yield run("settings", SLOW, 0.001, 2, _MAX_ITER)
     yield run("settings", SLOW, 0, 20, _MAX_ITER)
-    yield run("settings", BY_STREETS[[0, 1, 2, 3, 4, 5, 2, 5, 1]] * 3 // 2, 0.001, 20, _METRIC)
     yield case("settings", two_groups((0, 0, 0)), 2, cause=_DEFAULTS)
     for tol in (0.0703, 0.07):  # the second move is 17.89 / 255 = 0.07015
         yield run("scale", SLOW, tol, 20, _UNITS, "settings")
@@ -138,7 +138,7 @@ def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fau
         yield Fault("scale", _NOT_BACK)
     # Two clusters are the same from any start, so there only the rule "start" minds their order.
     orders = [np.arange(k), np.arange(k)[::-1]] if k == 2 else [np.arange(k)]
-    fitting = [order for order in orders if close(palette, exact[order], 1.5)]
+    fitting = [o for slack in (0.501, 1.5) for o in orders if close(palette, exact[o], slack)]
     if case.rule != "indices" and "palette" not in failed:
         if palette is None:
             advice = "It needs one row for each colour." if case.rule == "palette" else case.cause

@@ -96,7 +96,7 @@ class _Maker:
 
 def draw(random: Random, model: Model) -> Iterator[Case]:
     make = _Maker(random, model)
-    for group in (_start, _basics, _stopping, _count, _special, _scales, _sizes):
+    for group in (_start, _basics, _stopping, _count, _special, _scales, _sizes, _given_lines):
         yield from group(make)
 
 
@@ -104,12 +104,10 @@ def _start(make: _Maker) -> Iterator[Case]:
     """When every row is a mean nothing moves, so the result shows the start and nothing else."""
     line = np.array([(20.0, 20), (0, 0), (10, 10)])
     # Seeds 1 and 5 give different orders. With so many more, a random start cannot pass by luck.
-    for seed in (1, 5, *[None] * 5, 0):
+    for seed in (1, 5, *[None] * 6):
         rows = line + make.random.randint(0, 60)
-        yield make.case("start", rows, why.SEED_0 if seed == 0 else why.START, seed=seed)
+        yield make.case("start", rows, why.START, seed=seed)
     yield make.case("start", rows[[0, 0, 1, 0, 2]], why.START)
-    data, *rest = make.case("start", rows).args
-    yield make.answered("start", (data.tolist(), *rest), why.FLOATS)
 
 
 def _basics(make: _Maker) -> Iterator[Case]:
@@ -156,20 +154,14 @@ def _count(make: _Maker) -> Iterator[Case]:
 def _special(make: _Maker) -> Iterator[Case]:
     for layout, order in [(TIED, (0, 1, 2)), (TIED, (2, 1, 0)), (ALL_TIED, (0, 1, 2))]:
         yield make.case("ties", make.moved(layout, order), TIES)
-    yield make.case("ties", make.moved(TIED_LATER), why.TIED_LATER, needs=LONG_RUN)
-
-    for layout, by in [
-        (BY_STREETS, manhattan),
-        (BY_STREETS, euclidean),
-        (BY_RATIO, relativeDistance),
-    ]:
-        yield make.case("distFunc", make.moved(layout), IGNORES_DISTFUNC, by=by)
+    for by in (manhattan, euclidean):
+        yield make.case("distFunc", make.moved(BY_STREETS), IGNORES_DISTFUNC, by=by, needs=LONG_RUN)
+    yield make.case("distFunc", make.moved(BY_RATIO), IGNORES_DISTFUNC, by=relativeDistance)
 
     rule = "empty clusters"
     for order in [(0, 1, 2), (2, 0, 1), (0, 2, 1)]:
         yield make.case(rule, make.moved(EMPTIES, order), why.EMPTY, needs=LONG_RUN)
     yield make.case(rule, make.moved(EASY)[[0, 1, 0, 1]], why.EMPTY, needs=("ties",))
-    yield make.case(rule, make.moved(REFILLS), why.REFILLS, needs=LONG_RUN)
     while True:  # row number 0 and the point (0, 0) are both false to Python
         case = make.case(
             rule, LONELY * float(make.random.randint(1, 3)), why.LONELY, needs=LONG_RUN
@@ -177,6 +169,7 @@ def _special(make: _Maker) -> Iterator[Case]:
         if not case.args[0][0].any():
             break
     yield case
+    yield make.case(rule, make.moved(REFILLS), why.REFILLS, needs=LONG_RUN)
 
 
 def _scales(make: _Maker) -> Iterator[Case]:
@@ -190,8 +183,7 @@ def _scales(make: _Maker) -> Iterator[Case]:
     for unit in (2.0**-50, 2.0**50):
         rows = make.moved(TWO_MOVES) * unit
         yield make.case(rule, rows, why.UNITS, tol=unit, needs=(*LONG_RUN, "tolerance"))
-    data, *rest = make.case(rule, make.moved(uneven) + 170).args
-    yield make.answered("start", (data.astype(np.uint8), *rest), why.FLOATS, (rule, "average"))
+    yield make.case("ties", make.moved(TIED_LATER), why.TIED_LATER, needs=(rule, *LONG_RUN))
 
 
 def _sizes(make: _Maker) -> Iterator[Case]:
@@ -203,7 +195,6 @@ def _sizes(make: _Maker) -> Iterator[Case]:
     yield make.case(rule, easy[:1], why.OTHER_K, k=1)
     yield make.case(rule, np.arange(12.0)[:, None] * [3, 5] + easy[0], why.OTHER_K, k=12)
     yield make.case(rule, np.tile(easy[[0, 3, 3, 3]], (75, 1)) * 4, why.MANY_ROWS, k=1)
-    yield make.answered("start", (easy[[0, 3]], 1, euclidean, 0.01, 20), why.NO_SEED, (rule,))
     wide = np.pad(make.moved(TWO_MOVES), ((0, 0), (2, 0)))
     yield make.case(rule, wide, why.OTHER_D, tol=13.3, needs=(*LONG_RUN, "tolerance"))
 
@@ -216,3 +207,12 @@ def _sizes(make: _Maker) -> Iterator[Case]:
         if (two[..., 1] > 1.001 * two[..., 0]).all() and len(steps) in range(4, 8):
             break
     yield case
+
+
+def _given_lines(make: _Maker) -> Iterator[Case]:
+    easy, needs = make.moved(EASY), ("average", "any size")
+    yield make.case("start", easy, why.SEED_0, k=len(easy), seed=0, needs=needs)
+    yield make.answered("start", (easy[[0, 3, 4]], 1, euclidean, 0.01, 20), why.NO_SEED, needs)
+    data, *rest = make.case("start", easy + 170).args
+    for given in (data.tolist(), data.astype(np.uint8)):
+        yield make.answered("start", (given, *rest), why.FLOATS, needs)

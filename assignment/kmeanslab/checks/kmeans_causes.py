@@ -40,8 +40,15 @@ SAME_ARRAY = (
     "direction of your test, and at the indentation of break and return."
 )
 NOT_REASSIGNED = (
-    "The means move once and never again. The rows must be assigned anew in every iteration, to "
-    "the means as they are by then."
+    "The means come to rest too soon. Every iteration must assign all rows anew, to the means as "
+    "they are by then. Is something, such as the best distance so far, set up only once?"
+)
+OLD_CLUSTERS = (
+    "The means are right, but clusters is not the last assignment made. Is it an older one?"
+)
+NEVER_STARTS = (
+    "Your loop does not run even once. Does it begin with a made-up movement, which can be smaller "
+    "than tol? The first iteration must always run."
 )
 NEVER_STOPS = (
     "It must stop right after the first iteration here, since every movement is below tol. Is tol "

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..basics import euclidean, pairwiseDistances
 from . import kmeans_causes as why
-from .kmeans_cases import STOPPING, draw
+from .kmeans_cases import LONG_RUN, STOPPING, draw
 from .table import RESULT, UNCHANGED, Case, Fault, Rule, Task, Values
 from .values import close, shaped, wrong_shape
 
@@ -39,18 +39,21 @@ _ONLY_THE_COUNT_SHOWS = (why.EQUAL, why.ZERO, why.OWN_LIMIT)
 
 
 def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fault]:
+    means, want = values["means"], case.answer["means"]
+    if shaped(means, want) is None and means.T.shape == want.shape:
+        yield wrong_shape(RESULT, "means", means, want, why.ONE_MEAN_A_ROW)
+        values = values | {"means": means.T}
     run = _Run(case, values, failed)
-    if run.clusters is not None and run.is_numbered_from_one():
-        run.clusters = run.clusters - 1
+    if run.clusters is not None and run.k in run.clusters and run.clusters.min() >= 1:
         yield Fault(RESULT, why.FROM_ONE)
+        run.clusters = run.clusters - 1
     if case.rule == "start":
         fault = run.start_fault()
     elif case.rule == "assign":
         fault = run.assign_fault()
     elif run.means is None:
         advice = why.ONE_MEAN_A_ROW if case.rule == "average" else case.cause
-        rule = "average" if "average" in failed else case.rule
-        fault = wrong_shape(rule, "means", values["means"], case.answer["means"], advice)
+        fault = wrong_shape(case.rule, "means", means, want, advice)
     elif "start" in failed:
         fault = run.fault_from_any_start()
     else:
@@ -81,41 +84,42 @@ class _Run:
     def has_reached(self, iterations: float) -> bool:
         return min(iterations, len(self.steps) - 1) in self.reached  # the last step lasts for ever
 
-    def is_numbered_from_one(self) -> bool:
-        assert self.clusters is not None
-        used = set(self.clusters)
-        return used <= set(range(1, self.k + 1)) and (self.k in used or RESULT in self.failed)
+    def has_failed(self, *rules: str) -> bool:
+        return any(rule in self.failed for rule in rules)
 
     def start_fault(self) -> Fault | None:
-        if self.k == len(self.data) and close(self.clusters, self.case.answer["clusters"]):
-            return None
-        return None if self.reached else self.fault
+        same_clusters = close(self.clusters, self.case.answer["clusters"])
+        is_right = self.reached or (same_clusters and self.case.cause != why.FLOATS)
+        return None if is_right else self.fault
 
     def assign_fault(self) -> Fault | None:
         want = self.case.answer["clusters"]
         if self.clusters is None:
             return wrong_shape("assign", "clusters", self.values["clusters"], want, why.ONE_EACH)
-        is_right = self.has_settled() if "start" in self.failed else close(self.clusters, want)
-        return None if is_right else self.fault
+        if "start" in self.failed:
+            return None if self.holds_from_any_start() else self.fault
+        return None if close(self.clusters, want) else self.fault
 
     def means_fault(self) -> Fault | None:
         rule = self.case.rule
         if self.on_time:
             return None
-        if rule == "average":
+        if rule == "average" or (self.reached == [0] and "average" in self.failed):
             return Fault(rule, self.why_not_average())
-        if "every iteration" in self.failed and rule in (*STOPPING, "numIter"):
-            return None  # where such a run should stop is anyone's guess
+        if rule in (*STOPPING, "numIter"):
+            if "every iteration" in self.failed:
+                return None  # where such a run should stop is anyone's guess
+            overshoots = self.stop == 1 and close(self.count, 1) and self.reached != [0]
+            if overshoots or not self.reached:
+                return Fault("every iteration", why.LATER_STEP if self.stop > 1 else why.FIRST_STEP)
         if not self.reached:
-            if rule in (*STOPPING, "numIter"):
-                return Fault(
-                    "every iteration", why.FIRST_STEP if self.stop == 1 else why.LATER_STEP
-                )
             return self.fault
+        if rule == "every iteration" and self.reached[0] and close(self.count, self.reached[0] + 1):
+            return Fault(rule, why.NOT_REASSIGNED)  # it ran on, but nothing moved
         if rule in STOPPING:
             return Fault(rule, self.why_not_on_time(), self.movements())
-        paid_for = rule in ("every iteration", "numIter") or set(STOPPING) & set(self.failed)
-        return None if paid_for else self.fault
+        is_charged_elsewhere = rule in ("every iteration", "numIter") or self.has_failed(*STOPPING)
+        return None if is_charged_elsewhere else self.fault
 
     def why_not_average(self) -> str:
         assert self.means is not None
@@ -128,13 +132,11 @@ class _Run:
 
     def why_not_on_time(self) -> str:
         ran = self.reached[0]
-        if ran == self.stop - 1 and close(self.count, self.stop) and self.case.rule == "tolerance":
-            return why.STALE
         if self.case.rule == "maxIter":
             return why.TOO_MANY if ran > self.stop else why.TOO_FEW
-        if ran == 1 and self.tol < 1:
-            return why.SAME_ARRAY if close(self.count, 0.5, 0.5) else why.NOT_REASSIGNED
-        return self.case.cause
+        if ran == 0:
+            return why.NEVER_STARTS if close(self.count, 0) else why.STALE
+        return why.SAME_ARRAY if ran == 1 and self.tol < 1 else self.case.cause
 
     def movements(self) -> str:
         told = f"Your means are those after iteration {self.reached[0]}, not {self.stop}."
@@ -149,14 +151,12 @@ class _Run:
         if "assign" in self.failed or self.case.rule == "average" or not self.on_time:
             return None
         last = min(self.stop, len(self.steps) - 1)
-        if any(
-            close(self.clusters, want) for want in self.case.answer["nearest"][last - 1 : last + 1]
-        ):
+        shifts = (0, 1) if RESULT in self.failed else (0,)  # they may be numbered from 1
+        accepted = self.case.answer["nearest"][last - 1 : last + 1]
+        if any(close(self.clusters, want + shift) for want in accepted for shift in shifts):
             return None
         if self.case.rule in (*_UNCOUNTED, "numIter"):
-            return Fault(
-                "every iteration", "The means are right, but clusters is not. " + why.ONE_EACH
-            )
+            return Fault("every iteration", why.OLD_CLUSTERS)
         return self.fault
 
     def count_fault(self) -> Fault | None:
@@ -167,18 +167,12 @@ class _Run:
             want = self.case.answer["numIter"]
             return wrong_shape("numIter", "numIter", self.values["numIter"], want, why.ONE_NUMBER)
         count = float(self.count)
-        if (
-            count == self.stop
-            or not self.reached
-            or "every iteration" in self.failed
-            and not self.on_time
-        ):
+        if count == self.stop or (not self.on_time and self.has_failed(*STOPPING, *LONG_RUN)):
             return None
         if rule != "numIter":
-            paid_for = {"numIter", "every iteration", "tolerance"} & set(self.failed)
-            return None if paid_for else self.fault
-        if set(STOPPING) & set(self.failed) and (self.has_reached(count) or not self.on_time):
-            return None  # a true count of a run that stopped at the wrong time
+            return None if self.has_failed("numIter", "tolerance", *LONG_RUN) else self.fault
+        if self.has_failed(*STOPPING) and self.has_reached(count):
+            return None  # a true count of a run that went on too long
         if count < self.stop:
             return Fault(rule, why.COUNT_LOW)
         return Fault(rule, why.COUNT_HIGH if count == self.stop + 1 else why.COUNT_FAR)
@@ -187,9 +181,9 @@ class _Run:
         """The start is wrong and paid for, so ask only what holds wherever a run starts."""
         assert self.means is not None
         rule = self.case.rule
-        stopped = self.count is not None and self.count < self.limit
-        must_settle = rule == "average" or (stopped and self.tol < self.spread / 1000)
-        if not np.isfinite(self.means).all() or (must_settle and not self.has_settled()):
+        may_circle = self.distance is not euclidean and close(self.count, self.limit, 1)
+        must_settle = self.tol < self.spread / 1000 and self.limit >= 20 and not may_circle
+        if not np.isfinite(self.means).all() or (must_settle and not self.holds_from_any_start()):
             return Fault(rule, self.why_not_average()) if rule == "average" else self.fault
         if rule == "numIter":
             is_fixed = self.limit == 1 or self.tol > 10 * self.spread
@@ -199,21 +193,24 @@ class _Run:
             return self.fault
         return None
 
-    def has_settled(self) -> bool:
-        """Is this the end of some k-means run, from whatever start?"""
-        if (
-            self.means is None
-            or self.clusters is None
-            or not set(self.clusters) <= set(range(self.k))
-        ):
+    def holds_from_any_start(self) -> bool:
+        """At the end of any run, no row has a nearer mean and each mean balances its rows."""
+        means, clusters, data = self.means, self.clusters, self.data
+        if means is None or clusters is None or not set(clusters) <= set(range(self.k)):
             return False
-        if self.case.rule in ("assign", "average") and len(np.unique(self.means, axis=0)) < self.k:
-            return False
-        members = self.clusters[:, None] == np.arange(self.k)
-        table = pairwiseDistances(self.data, self.means, self.distance)
-        pull = members.T @ (self.data - members @ self.means)
-        nobody_nearer = (table[members][:, None] <= table * (1 + 1e-9)).all()
-        return bool(nobody_nearer) and close(pull, 0, self.slack * len(self.data))
+        slack = self.slack
+        if not close(shaped(self.values["data"], data), data):  # its means overwrite rows of data
+            data, slack = self.values["data"], 2 * self.tol
+        members = clusters[:, None] == np.arange(self.k)
+        table = pairwiseDistances(data, means, self.distance)
+        is_nearest = bool((table[members][:, None] <= table * (1 + 1e-9)).all())
+        is_balanced = close(members.T @ (data - members @ means), 0, slack * len(data))
+        if self.case.rule not in ("assign", "average"):
+            return is_nearest and is_balanced
+        is_guess = len(np.unique(means, axis=0)) < self.k or (
+            len(set(clusters)) == 1 and not (is_nearest and is_balanced)
+        )
+        return not is_guess and (is_nearest if self.case.rule == "assign" else is_balanced)
 
 
 TASK = Task(

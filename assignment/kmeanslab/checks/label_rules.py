@@ -41,12 +41,12 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         shift = whole_numbers(random, 0, 45, 2).astype(float)
         return means + shift, rows + shift
 
-    def scattered(n: int, k: int, d: int, by: Distance = euclidean) -> tuple[Any, Any]:
+    def scattered(by: Distance) -> tuple[Any, Any]:
         """Random means and rows, with no near tie."""
         while True:
-            means, rows = whole_numbers(random, 1, 99, k, d), whole_numbers(random, 1, 99, n, d)
+            means, rows = whole_numbers(random, 1, 99, 3, 2), whole_numbers(random, 1, 99, 5, 2)
             two = np.sort(pairwiseDistances(rows, means, by))[:, :2]
-            if k == 1 or (two[:, 1] > 1.01 * two[:, 0]).all():
+            if (two[:, 1] > 1.01 * two[:, 0]).all():
                 return means.astype(float), rows.astype(float)
 
     for order in ([0, 1, 2, 3, 4, 5], [2, 4, 3, 0, 1, 5], [5, 1, 3, 2, 0, 4]):
@@ -57,13 +57,13 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
 
     for by, rival in _RIVALS:
         while True:
-            means, rows = scattered(5, 3, 2, by)
+            means, rows = scattered(by)
             ours, theirs = (case("distFunc", means, rows, IGNORES_DISTFUNC, f) for f in (by, rival))
             if not same_groups(ours.answer["nearest"], theirs.answer["nearest"]):
                 break
         yield ours
 
-    corners, tied = np.array([[0, 0], [12, 0], [6, 6]]), [[6, -4], [0, 6], [12, 6], [6, 0]]
+    corners, tied = np.array([[0, 0], [12, 0], [6, 6]]), [[0, 6], [12, 6], [6, 0]]
     for order in ([0, 1, 2], [2, 1, 0]):  # the labels fall, lest a tie go to the smallest label
         means, rows = moved(corners[order], [*tied, *corners])
         yield case("ties", means, rows, TIES, labels=[2, 1, 0] if order[0] else None)
@@ -80,9 +80,12 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
     yield case("any scale", means, rows.astype(np.int64), _CUT)
 
     for n, k, d in [(4, 2, 2), (8, 5, 2), (9, 3, 3), (5, 3, 1), (1, 3, 2), (3, 1, 2), (4, 4, 4)]:
-        yield case("any size", *scattered(n, k, d), _SIZES)
+        means = 40.0 * np.array([random.sample(range(k), k) for _ in range(d)]).T
+        rows = means[random.sample([i % k for i in range(1, n + 1)], n)]
+        yield case("any size", means, rows + whole_numbers(random, -9, 9, n, d), _SIZES)
     means, rows = (np.pad(part, ((0, 0), (5, 0))) for part in moved())
-    yield case("any size", means, rows, "Only the last two columns differ here. " + _SIZES)
+    for order in (slice(None), slice(None, None, -1)):
+        yield case("any size", means[:, order], rows[:, order], _COLUMNS)
     line = np.arange(300.0)[:, None] * [4, 4] + random.randint(0, 99)
     yield case("any size", line, line[[299, 0, 270]] + 1, _MANY)
     yield case("any size", line[[0, 100, 299]], line + 1, _MANY)
@@ -115,6 +118,7 @@ _SIZES = (
     "Your code seems to expect a certain number of means, rows or columns, or mixes those up. "
     "Take each of them from the shapes of the arguments."
 )
+_COLUMNS = "Only two of the columns differ here. Give distFunc all the columns of a row."
 _MANY = "There are 300 means or rows here. Is a position kept in too small a number type?"
 _ONE_EACH = (
     "It needs one label for each row of data. Is your return inside the loop, or do you search "

@@ -139,6 +139,8 @@ def _try(
         yield found("nothing", Fault(case.rule, cause.strip()))
         return
     values, faults = unpack(result, {name: case.answer[name] for name in task.results})
+    if isinstance(args[0], np.ndarray):  # as the function left it
+        values.setdefault(task.parameters[0], args[0])
     with np.errstate(all="ignore"):  # a result may hold nan or inf
         faults += task.compare(case, values, verdict.findings.keys())
     for fault in faults:
