@@ -1,12 +1,13 @@
 """A line that ticks while slow code runs, so that a long wait never looks like a frozen one."""
 
+import sys
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from IPython.display import Pretty, display
+from IPython.core.getipython import get_ipython
 
 
 @contextmanager
@@ -33,10 +34,16 @@ def ticking(tick: Callable[[float], None], after: float, every: float = 1.0) -> 
 def showProgress(task: str, after: float = 2.0) -> Iterator[None]:
     """`with showProgress("Compressing"):` counts the seconds once the body has taken two."""
     start, line_id, shown = time.monotonic(), uuid.uuid4().hex, False
+    # Taken now, because the body may swap both to silence a student's function.
+    notebook, terminal = getattr(get_ipython(), "display_pub", None), sys.stdout
 
     def show(text: str) -> None:
         nonlocal shown
-        display(Pretty(f"{task}: {text}"), display_id=line_id, update=shown)
+        line = f"{task}: {text}"
+        if notebook:
+            notebook.publish({"text/plain": line}, transient={"display_id": line_id}, update=shown)
+        else:
+            print(line, file=terminal, flush=True)
         shown = True
 
     ending = "stopped after"

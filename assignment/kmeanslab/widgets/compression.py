@@ -15,7 +15,7 @@ from .runs import TOLERANCES
 from .student import Function, ask_palette
 
 BIRDS = ("bird_small.png", "bird_large.tiff")
-SIZES_OF_PALETTE = (2, 3, 4, 6, 8, 12, 16, 24, 32)
+SIZES_OF_PALETTE = range(2, 33)
 ON_THE_CURVE = (2, 4, 8, 16, 32)
 LIMITS = (1, 2, 3, 5, 10, 20, 30, 50, 100)
 SAMPLE_SIDES = (32, 64, 128)
@@ -64,13 +64,14 @@ class Compression(Explorer):
 
     def _add_photo(self) -> str:
         name = self.own.value.strip().strip('"')  # Windows copies a path with quotes around it
+        self.own.value = ""  # or Enter would do nothing on a second try with the same name
         if not name:
             return ""
         self.photo.cache_clear()  # the name may now be another picture's
         self.photo(name)
         pictures = self.controls["picture"]
         pictures.options = list(dict.fromkeys([*pictures.options, name]))
-        pictures.value, self.own.value = name, ""
+        pictures.value = name
         return ""
 
     def _save(self, suffix: str) -> str:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..plots import COLOURS
+from .marks import HERE
 from .photos import Compressed, Photo
 
 # The cube of colours as seen from above one corner: where red, green and blue each point.
@@ -60,17 +61,18 @@ class CompressionScene:
             if (edge[0] != edge[1]).sum() == 1:
                 ax.plot(*(edge @ VIEW).T, color="#CCCCCC", lw=0.8, zorder=0)
         for name, place in CORNERS.items():
-            ax.text(*(place @ VIEW), name, ha="center", va="center", size=9, color="#555555")
+            x, y = place @ VIEW
+            ax.text(x, y, name, ha="center", va="center", size=9, color="#555555")
         pixels = self.photo.sample(56).reshape(-1, 3)
-        ax.scatter(*(pixels @ VIEW).T, c=pixels / 255, s=5, lw=0)
+        _draw_colours(ax, pixels, s=5, lw=0)
         ax.set(title="Pixels and palette in colour space", xlim=(-0.13, 1.64), ylim=(-0.22, 1.34))
 
     def overlay(self, figure: Figure) -> None:
         _, after, cube, palette, curve = figure.axes
         after.imshow(self.result.image)
         colours = self.result.palette
-        cube.scatter(*(colours @ VIEW).T, c=colours / 255, s=80, edgecolors="white", lw=2.4)
-        cube.scatter(*(colours @ VIEW).T, c=colours / 255, s=60, edgecolors="black", lw=0.9)
+        _draw_colours(cube, colours, s=80, edgecolors="white", lw=2.4)
+        _draw_colours(cube, colours, s=60, edgecolors="black", lw=0.9)
         uses = np.bincount(self.result.indices.ravel(), minlength=len(colours))
         order = np.argsort(-uses, kind="stable")
         heights = 0.15 + 0.85 * uses[order] / uses.max()
@@ -89,7 +91,7 @@ class CompressionScene:
             ax.annotate(
                 k, tuple(place), (5, -11), textcoords="offset points", size=9, color="#555555"
             )
-        ax.plot(*places[-1], color=COLOURS[5], marker="o", ms=9, mec="white", clip_on=False)
+        ax.plot(*places[-1], **HERE)
         sizes, qualities = places.T
         ax.set(xlim=(0, 1.1 * sizes.max()), ylim=(qualities.min() - 4, qualities.max() + 1))
 
@@ -105,3 +107,8 @@ class CompressionScene:
             f"a ratio of {before / result.bits:.2f}. {quality}.\n{photo.path.name}, {size}. "
             f"As a PNG: {result.png_bytes:,} bytes, against {photo.png_bytes:,} in full colour."
         )
+
+
+def _draw_colours(cube: Axes, colours: np.ndarray, **style: Any) -> None:
+    x, y = (colours @ VIEW).T
+    cube.scatter(x, y, c=colours / 255, **style)

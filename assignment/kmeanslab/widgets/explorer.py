@@ -10,15 +10,18 @@ from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+import matplotlib.pyplot as plt
 from IPython.display import display
+from IPython.utils.capture import capture_output
 from PIL import Image
 
+from ..checks import self_check
 from ..progress import showProgress, ticking
-from .painter import WIDTH, Painter, Scene, encode
-from .student import Function, self_check_warning
+from .painter import SCREEN_WIDTH, Painter, Scene, encode, still, still_metadata
+from .student import Function
 
 STYLE = f"""<style>
-.kmeans-explorer {{max-width: {WIDTH * 100:.0f}px}}
+.kmeans-explorer {{max-width: {SCREEN_WIDTH}px}}
 .kmeans-explorer .widget-html-content {{line-height: 1.45; min-width: 0}}
 .kmeans-explorer .widget-html {{color: var(--jp-content-font-color1, inherit); margin: 0 2px}}
 .kmeans-explorer img {{width: 100%; height: auto; display: block; background: white;
@@ -27,12 +30,14 @@ STYLE = f"""<style>
 .kmeans-explorer .kmeans-caption {{min-height: 2.9em}}
 .kmeans-explorer .kmeans-message {{border-left: 4px solid #E69F00; background: #E69F0022;
   padding: 8px 12px}}
+.kmeans-explorer .kmeans-progress {{position: absolute; z-index: 1; left: 38%; top: 8px;
+  white-space: nowrap; padding: 8px 18px; border-radius: 18px; background: #0072B2; color: white}}
 .kmeans-explorer :is(td, th) {{padding: 1px 10px; text-align: right}}
-.kmeans-explorer .widget-readout {{min-width: 3.6em}}
+.kmeans-explorer .widget-readout {{min-width: 3.6em; text-align: left}}
 </style>"""
 # On reopening a notebook JupyterLab prefers a dead widget to its PNG, and shows an error.
 # Only there does this swap the two; everywhere else the copy stays hidden.
-STILL = """<style>
+HIDDEN_COPY = """<style>
 .jp-OutputArea-child:not(:has(.kmeans-explorer, img)):has(+ * .kmeans-still) {display: none}
 .jp-OutputArea-child:not(:has(.kmeans-explorer, img)) + * .kmeans-still {display: block !important}
 </style><div class="kmeans-still" style="display: none">%s<i>A still copy. Run this cell to
@@ -47,7 +52,7 @@ class Explorer(widgets.VBox):
         self.add_class("kmeans-explorer")
         self.functions: dict[str, Function] = {}  # the student's, by name
         self.controls: dict[str, Any] = {}
-        self.view, self.status, self.warning = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.warning, self.progress, self.view, self.status = (widgets.HTML() for _ in range(4))
         self.picture: Image.Image | None = None
         self.caption = ""  # or, with no picture, why there is none
         self.poster: tuple[Image.Image | None, str] | None = None  # a better still, if any
@@ -58,13 +63,30 @@ class Explorer(widgets.VBox):
 
     def start(self, above: Sequence[Any], below: Sequence[Any]) -> None:
         """Lay the rows out around the picture, and draw it for the first time."""
-        self.children = [widgets.HTML(STYLE), self.warning, *above, self.view, *below]
+        self.children = [
+            widgets.HTML(STYLE),
+            self.warning,
+            *above,
+            self.progress,
+            self.view,
+            *below,
+        ]
         with showProgress("Preparing the explorer"):
             self.redraw()
-            if self.picture and (warning := self_check_warning(self.functions)):
-                self.warning.value = _message(warning)
+            if self.picture:
+                self._warn_of_mistakes()
         for control in self.controls.values():
             control.observe(lambda _: self.redraw(), "value")
+
+    def _warn_of_mistakes(self) -> None:
+        """A subtly wrong function draws believable pictures."""
+        with _no_side_shows():
+            failed = [name for name, f in self.functions.items() if not self_check(name, f).passed]
+        if failed:
+            self.warning.value = _message(
+                f"{failed[0]} does not pass its self-check yet, so these pictures may mislead you. "
+                f"check({failed[0]}) says what is wrong."
+            )
 
     def values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
@@ -102,28 +124,32 @@ class Explorer(widgets.VBox):
 
     @contextmanager
     def _working(self, task: str) -> Iterator[None]:
+        def tick(seconds: float) -> None:
+            self.progress.value = f'<p class="kmeans-progress">{task}: {seconds:.0f} s ...</p>'
+
         self._busy = True
+        self.say("")
         try:
-            with ticking(lambda seconds: self.say(f"{task}: {seconds:.0f} s ..."), after=1):
+            with ticking(tick, after=1), _no_side_shows():
                 yield
         except KeyboardInterrupt:
             self._painter = Painter()  # it may have been stopped halfway through a picture
             raise ValueError("Stopped. Move a control to go on.") from None
         finally:
-            self._busy = False
-            self.say("")
+            self._busy, self.progress.value = False, ""
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        picture, caption = self.poster or (self.picture, self.caption)
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        bundle = {"application/vnd.jupyter.widget-view+json": view, "text/plain": caption}
-        return bundle | ({"image/png": b64encode(encode(picture)).decode()} if picture else {})
+        return {"application/vnd.jupyter.widget-view+json": view} | still(*self._to_keep())
 
     def _ipython_display_(self, **_: Any) -> None:
-        picture, caption = self.poster or (self.picture, self.caption)
-        display(self._repr_mimebundle_(), raw=True, metadata={"image/png": {"width": WIDTH * 100}})
-        still = STILL % _figure(picture, caption, "JPEG", quality=85)
-        display({"text/html": still, "text/plain": ""}, raw=True)
+        picture, caption = self._to_keep()
+        display(self._repr_mimebundle_(), raw=True, metadata=still_metadata(caption))
+        copy = HIDDEN_COPY % _figure(picture, caption, "JPEG", quality=85)
+        display({"text/html": copy, "text/plain": ""}, raw=True)
+
+    def _to_keep(self) -> tuple[Image.Image | None, str]:
+        return self.poster or (self.picture, self.caption)
 
 
 def row(*children: Any) -> widgets.HBox:
@@ -149,6 +175,18 @@ def slider(
 def labelled(label: str, width: int) -> dict[str, Any]:
     layout = {"width": f"{width}px", "margin": "2px 14px 2px 2px"}
     return {"description": label, "style": {"description_width": "initial"}, "layout": layout}
+
+
+@contextmanager
+def _no_side_shows() -> Iterator[None]:
+    """A plot left in a student's function would otherwise appear once for every call."""
+    before = set(plt.get_fignums())
+    try:
+        with capture_output(stdout=False, stderr=False):
+            yield
+    finally:
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
 
 
 def _figure(picture: Image.Image | None, caption: str, kind: str, **options: Any) -> str:

@@ -1,4 +1,4 @@
-"""The marks that both scatter plots are made of."""
+"""The marks that the scenes are made of."""
 
 from typing import Any
 
@@ -11,6 +11,14 @@ from ..plots import COLOURS, MARKERS, plane
 
 MEAN: dict[str, Any] = {"marker": "X", "ms": 14, "mec": "black", "mew": 1.3, "ls": ""}
 RING: dict[str, Any] = {"marker": "o", "ms": 9, "mfc": "none", "mec": "black", "mew": 0.8, "ls": ""}
+HERE: dict[str, Any] = {
+    "marker": "o",
+    "ms": 9,
+    "color": COLOURS[5],
+    "mec": "white",
+    "zorder": 3,
+    "clip_on": False,
+}
 BOX = (0.06, 0.11, 0.46, 0.75)  # left, bottom, width and height, as parts of the figure
 
 

@@ -1,6 +1,7 @@
 """Turning scenes into pictures quickly: the slow parts are drawn once, then only pasted."""
 
 import io
+from base64 import b64encode
 from collections.abc import Hashable
 from typing import Any, Protocol
 
@@ -11,7 +12,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-WIDTH = 9.6  # inches; shown at up to 100 screen pixels an inch
+WIDTH = 9.6  # inches
+SCREEN_WIDTH = 960  # pixels, at most
 DPI = 125
 STYLE: list[Any] = [
     "default",  # whatever style the student has chosen for their own plots
@@ -81,6 +83,16 @@ def encode(picture: Image.Image, kind: str = "PNG", **options: Any) -> bytes:
     file = io.BytesIO()
     picture.save(file, kind, **options)
     return file.getvalue()
+
+
+def still(picture: Image.Image | None, caption: str) -> dict[str, Any]:
+    """An output that a saved notebook, a PDF and formgrader can all show."""
+    png = {"image/png": b64encode(encode(picture)).decode()} if picture else {}
+    return png | {"text/plain": caption}
+
+
+def still_metadata(caption: str) -> dict[str, Any]:
+    return {"image/png": {"width": SCREEN_WIDTH, "alt": caption}}
 
 
 def _artists(figure: Figure) -> list[Artist]:

@@ -79,7 +79,9 @@ def apply_palette(image: np.ndarray, palette: np.ndarray) -> Compressed:
     """By Pillow's quantizer, for speed. It is a toolbox: your own functions may not use it."""
     colours = Image.new("P", (1, 1))
     colours.putpalette(palette.tobytes())
-    indices = Image.fromarray(image).quantize(palette=colours, dither=Image.Dither.NONE)
+    # Pillow rounds each colour down to a multiple of 4 first. Adding 2 makes that the nearest one.
+    picture = Image.fromarray(image).point(lambda level: min(level + 2, 255))
+    indices = picture.quantize(palette=colours, dither=Image.Dither.NONE)
     return Compressed(image, palette, np.asarray(indices))
 
 

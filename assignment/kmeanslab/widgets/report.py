@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from IPython.display import Image, display
+from IPython.display import display
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -11,7 +11,7 @@ from ..datasets import SEED
 from ..tables import show_markdown, show_table
 from . import kept
 from .marks import look
-from .painter import WIDTH, Painter, Scene, encode
+from .painter import Painter, Scene, still, still_metadata
 from .recorded import Recording
 from .runs import MAX_ITERATIONS, SEEDS, USUAL_TOLERANCE, Run, load_datasets
 from .sweep_scene import SweepScene
@@ -59,8 +59,8 @@ def _result(run: Run, limit: int, tol: float) -> str:
 
 
 def _show(scene: Scene) -> None:
-    image = Image(encode(Painter().paint(scene)), width=round(WIDTH * 100), alt=scene.caption())
-    display(image)
+    caption = scene.caption()
+    display(still(Painter().paint(scene), caption), raw=True, metadata=still_metadata(caption))
 
 
 @dataclass

@@ -44,8 +44,8 @@ class Steps(Explorer):
             "dataset": menu("Data set", list(self.datasets), dataset, 120),
             "k": menu("k", ks, self.datasets[dataset].usual_k, 75),
             "distance": menu("Distance", list(DISTANCES), "euclidean", 175),
-            "seed": slider("Seed", SEEDS, SEED, live=False, width=230),
-            "tol": slider("Tolerance", TOLERANCES, USUAL_TOLERANCE),
+            "seed": slider("Seed", SEEDS, SEED, live=False, width=200),
+            "tol": slider("Tolerance", TOLERANCES, USUAL_TOLERANCE, width=250),
             "step": self.step,
         }
         self.start([row(*list(self.controls.values())[:-1]), self._player()], [self.status])

@@ -56,15 +56,11 @@ def ask_palette(
     )
 
 
-def self_check_warning(functions: dict[str, Function]) -> str:
-    return ""
-
-
 def _ask(name: str, function: Function, args: Sequence[Any], distances: int) -> Any:
     if not callable(function):
         raise ValueError(f"Give the explorer the function itself: {name}, without quotes or ().")
     try:
-        result = call(function, args, SECONDS_PER_CALL + SECONDS_PER_DISTANCE * distances)
+        result = call(function, args, SECONDS_PER_CALL + int(SECONDS_PER_DISTANCE * distances))
     except CallFailed as failure:
         if failure.kind == "unwritten":
             raise ValueError(

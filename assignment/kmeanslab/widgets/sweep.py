@@ -38,8 +38,8 @@ class Sweep(Explorer):
             "dataset": menu("Data set", list(self.datasets), dataset, 120),
             "k": menu("k", choices_of_k(self.datasets), self.datasets[dataset].usual_k, 75),
             "seed": slider("Seed", SEEDS, SEED, width=230),
-            "limit": widgets.IntSlider(5, 1, MAX_ITERATIONS, **labelled("Iterations", 440)),
-            "tol": slider("Tolerance", TOLERANCES, USUAL_TOLERANCE, width=440),
+            "limit": widgets.IntSlider(5, 1, MAX_ITERATIONS, **labelled("Iterations", 400)),
+            "tol": slider("Tolerance", TOLERANCES, USUAL_TOLERANCE, width=400),
         }
         controls, self.table = list(self.controls.values()), widgets.HTML()
         keep = self.button("Keep this run", self._keep)
@@ -56,7 +56,7 @@ class Sweep(Explorer):
         dataset = self.datasets[number]
         survey = {each: self.run(dataset, k, each) for each in SEEDS}
         outcome = self.outcome(dataset, k, seed, tol, limit)
-        return SweepScene(dataset, survey, seed, limit, tol, outcome, "your code's labels")
+        return SweepScene(dataset, survey, seed, limit, tol, outcome, "your own code")
 
     def _keep(self) -> str:
         if self.picture is None:

@@ -1,6 +1,7 @@
 """The picture of one experiment, beside the same experiment from every seed."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..plots import COLOURS
-from .marks import MEAN, RING, add_key, add_plane, look, mark
+from .marks import HERE, MEAN, RING, add_key, add_plane, look, mark
 from .runs import MAX_ITERATIONS, TOLERANCES, Dataset, Outcome, Run
 
 LIMITS = np.arange(1, MAX_ITERATIONS + 1)
-LINES = {
+LINES: dict[str, dict[str, Any]] = {
     "this seed": {"color": COLOURS[5], "lw": 2.2},
     "other seeds": {"color": "#B0B0B0", "lw": 0.8},
     "average": {"color": "black", "lw": 1.4, "ls": "--"},
@@ -80,9 +81,8 @@ class SweepScene:
         curves.plot(LIMITS, table.T, **LINES["other seeds"])
         curves.plot(LIMITS, table.mean(axis=0), **LINES["average"])
         curves.plot(LIMITS, own, **LINES["this seed"])
-        here = {"marker": "o", "ms": 9, "color": COLOURS[5], "mec": "white", "clip_on": False}
-        curves.plot(self.limit, self.outcome.accuracy(self.dataset), zorder=3, **here)
-        grid.plot(self.limit, TOLERANCES.index(self.tol), zorder=3, **here)
+        curves.plot(self.limit, self.outcome.accuracy(self.dataset), **HERE)
+        grid.plot(self.limit, TOLERANCES.index(self.tol), **HERE)
 
     def stopped_by(self) -> str:
         """Which of the two rules ended the run."""
@@ -104,5 +104,5 @@ class SweepScene:
             f"{len(self.dataset.labels)} points wrong. Iterations used: "
             f"{self.outcome.iterations} of {self.limit}.\n{why[self.stopped_by()]} "
             f"Over {len(seeds)} seeds: {seeds.min():.1f}% to {seeds.max():.1f}%, "
-            f"on average {seeds.mean():.1f}%."
+            f"on average {seeds.mean():.1f}%. (From {self.source}.)"
         )

@@ -1,0 +1,128 @@
+"""How long the explorers take to answer a slider: python benchmarks/widgets.py
+
+Every move is to a value that the explorer has not shown before. The baseline is `interact` with
+pyplot, drawing the same scene at the same size through the inline backend. It gets the explorer's
+own caching of the student's results, so the two differ only in how they draw. Times run from
+setting the control until the picture is encoded, and leave out the browser.
+"""
+
+import io
+import sys
+import tempfile
+import time
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from statistics import median
+
+import ipywidgets
+import matplotlib.pyplot as plt
+from IPython.core.displaypub import CapturingDisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib_inline.backend_inline import configure_inline_support
+from PIL import Image
+
+import kmeanslab
+from kmeanslab.widgets.painter import DPI, STYLE, WIDTH
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from samples import model_answers  # noqa: E402
+
+MODEL = model_answers()
+ROUNDS = 3
+
+
+def steps():
+    explorer = kmeanslab.exploreSteps(MODEL["kMeansCompute"], dataset=2)
+    explorer.step.value = 3
+    return explorer
+
+
+def sweep():
+    return kmeanslab.exploreSweep(MODEL["kMeansCompute"], MODEL["labelKMeans"])
+
+
+def seconds(control, value):
+    start = time.perf_counter()
+    control.value = value
+    return time.perf_counter() - start
+
+
+def new_values(control):
+    """About ten of the control's other values."""
+    if isinstance(control, ipywidgets.IntSlider):
+        values = range(control.min + 1, control.max)
+    else:
+        values = [option[1] if isinstance(option, tuple) else option for option in control.options]
+    values = [value for value in values if value != control.value]
+    return values[:: -max(1, len(values) // 8)]
+
+
+def with_interact(explorer, name):
+    """Take the control away from the explorer's painter, and give it to interact and pyplot."""
+
+    def draw(value):
+        scene = explorer.scene()
+        with plt.style.context(STYLE):
+            figure = plt.figure(figsize=(WIDTH, scene.height), dpi=DPI)
+            scene.backdrop(figure)
+            scene.overlay(figure)
+            plt.show()
+        print(scene.caption())
+
+    explorer.redraw = lambda: None
+    ipywidgets.interact(draw, value=explorer.controls[name])
+    return explorer
+
+
+def compare(make, name):
+    """The median seconds of a move, ours and the baseline's. The two take turns."""
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        fast, slow = make().controls[name], with_interact(make(), name).controls[name]
+        for value in new_values(fast):
+            ours.append(seconds(fast, value))
+            shown = InteractiveShell.instance().display_pub.outputs
+            shown.clear()
+            theirs.append(seconds(slow, value))
+            assert "image/png" in shown[0]["data"], "the baseline drew nothing"
+    return median(ours), median(theirs)
+
+
+def compression(picture):
+    """Seconds to open, then the median and the slowest move, under the heaviest settings."""
+    start = time.perf_counter()
+    explorer = kmeanslab.exploreCompression(MODEL["imageCompress"], picture)
+    opening, times = time.perf_counter() - start, []
+    for name, end in (("k", 32), ("limit", 100), ("tol", 0.0001)):
+        control = explorer.controls[name]
+        times += [seconds(control, value) for value in new_values(control)]
+        control.value = end
+    assert explorer.picture, explorer.caption
+    return opening, median(times), max(times)
+
+
+def main():
+    shell = InteractiveShell.instance(display_pub_class=CapturingDisplayPublisher)
+    shell.display_formatter.active_types = shell.display_formatter.format_types
+    plt.switch_backend("module://matplotlib_inline.backend_inline")
+    configure_inline_support(shell, "inline")  # what a kernel does on start
+    print("| Explorer | Control | Ours (ms) | interact (ms) | Times as fast |")
+    print("|---|---|--:|--:|--:|")
+    sliders = {steps: ("step", "tol", "seed", "k"), sweep: ("limit", "tol", "seed", "k")}
+    for make, names in sliders.items():
+        for name in names:
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+                ours, theirs = compare(make, name)
+            cells = f"{ours * 1000:.0f} | {theirs * 1000:.0f} | {theirs / ours:.1f}"
+            print(f"| {make.__name__} | {name} | {cells} |")
+    print("\n| Picture | Opening (s) | Median move (s) | Slowest move (s) |\n|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        phone = Path(folder) / "12 megapixels.jpg"
+        Image.fromarray(kmeanslab.readImage("bird_large.tiff")).resize((4000, 3000)).save(phone)
+        for picture in (Path("bird_small.png"), Path("bird_large.tiff"), phone):
+            cells = " | ".join(f"{value:.2f}" for value in compression(picture))
+            print(f"| {picture.name} | {cells} |")
+
+
+if __name__ == "__main__":
+    main()
