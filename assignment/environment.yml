@@ -12,7 +12,7 @@ dependencies:
   - matplotlib-base>=3.8
   - pillow>=10.1
   # For submit(): running the notebooks, reading the worksheet, and making PDFs without LaTeX.
-  - nbconvert-core
+  - nbconvert-core>=7.6
   - mistune>=3
   - nh3>=0.2.18
   - openpyxl>=3.1

@@ -31,10 +31,11 @@ def nearest(figure: Figure) -> None:
     point = np.array([4, 1])
     for j, (mean, label) in enumerate([((1, 1), 7), ((4, 5), 4), ((8, 4), 9)]):
         ax.plot(*zip(point, mean, strict=True), "--" if j else "-", c=COLOURS[j], lw=1 if j else 3)
-        ax.text(*(point + mean) / 2 + (-0.35, 0.2), f"{np.hypot(*point - mean):.0f}", size=13)
+        x, y = (point + mean) / 2
+        ax.text(x - 0.35, y + 0.2, f"{np.hypot(*point - mean):.0f}", size=13)
         ax.text(mean[0], mean[1] + 0.4, f"mean {j}\nlabel {label}", ha="center")
         draw_mean(ax, mean, j)
-    ax.scatter(*point, s=70, c="black", zorder=3)
+    ax.scatter(point[0], point[1], s=70, c="black", zorder=3)
     ax.text(4.3, 0.6, "the point gets label 7")
 
 
@@ -42,7 +43,7 @@ def iteration(figure: Figure) -> None:
     figure.set_size_inches(9.6, 2.7)
     points = np.array([(1, 1), (3, 1), (8, 4), (10, 7)])
     start = points[:2]
-    steps = [
+    steps: list[tuple] = [
         ("Start: two rows become the means", None, start, start),
         ("Iteration 1: assign, then move", [0, 1, 1, 1], start, [(1, 1), (7, 4)]),
         ("Iteration 2: assign, then move", [0, 0, 1, 1], [(1, 1), (7, 4)], [(2, 1), (9, 5.5)]),
@@ -99,7 +100,7 @@ def graph_paper(ax: Axes, title: str, width: int, height: int) -> Axes:
 
 
 def draw_mean(ax: Axes, place: np.ndarray | tuple, j: int) -> None:
-    ax.scatter(*place, s=260, c=COLOURS[j], marker="X", edgecolors="white", zorder=3)
+    ax.scatter(place[0], place[1], s=260, c=COLOURS[j], marker="X", edgecolors="white", zorder=3)
 
 
 def swatches(ax: Axes, title: str, colours: np.ndarray, texts: list) -> None:

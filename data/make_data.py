@@ -16,7 +16,7 @@ MASTERS = HERE.parent / "solutions"
 POINTS_PER_GROUP = 100
 
 # name: seed, centres, standard deviation. The notebooks' text depends on these very draws.
-DATASETS = {
+DATASETS: dict[str, tuple[int, list, float]] = {
     "dataset1": (4, [(2, 2), (4, 7), (8.5, 3)], 0.6),
     "dataset2": (25, [(3, 3), (4.6, 5.7), (6.6, 3.4)], 1.0),
 }

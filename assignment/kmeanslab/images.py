@@ -74,7 +74,7 @@ def _cause_and_remedy(path: Path, error: Exception) -> str:
 
 def as_bytes(values: ArrayLike) -> np.ndarray:
     """Colour values from 0 to 255, in any container, as uint8."""
-    return np.clip(np.round(values), 0, 255).astype(np.uint8)
+    return np.clip(np.rint(values), 0, 255).astype(np.uint8)
 
 
 def psnr(original: ArrayLike, result: ArrayLike) -> float:
@@ -84,7 +84,7 @@ def psnr(original: ArrayLike, result: ArrayLike) -> float:
         raise ValueError(f"The pictures differ in shape: {original.shape} and {result.shape}.")
     # Row by row, so that a large photo is never held as floats.
     gaps = (np.subtract(a, b, dtype=float).ravel() for a, b in zip(original, result, strict=True))
-    squared_error = sum(gap.dot(gap) for gap in gaps)
+    squared_error = sum(np.einsum("i,i", gap, gap) for gap in gaps)  # dot() would wake threads
     return 10 * math.log10(255**2 * original.size / squared_error) if squared_error else math.inf
 
 

@@ -23,19 +23,21 @@ def plotDataPoints(
 
     Means are drawn as crosses. Points whose label differs from trueLabels get a ring.
     """
-    points, labels = plane(data), np.ravel(labels)
-    if len(points) != len(labels):
-        raise ValueError(f"There are {len(labels)} labels for {len(points)} points.")
+    (x, y), labels = plane(data).T, np.ravel(labels)
+    if len(x) != len(labels):
+        raise ValueError(f"There are {len(labels)} labels for {len(x)} points.")
     ax = ax or plt.subplots(figsize=(6, 4), layout="constrained")[1]
     # Counting the true labels in keeps each one's colour when another is never predicted.
     names = np.unique(labels) if trueLabels is None else np.union1d(labels, trueLabels)
     for i, name in enumerate(names):
         colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
-        ax.scatter(*points[labels == name].T, s=18, c=colour, marker=marker, label=f"{name}")
+        own = labels == name
+        ax.scatter(x[own], y[own], s=18, c=colour, marker=marker, label=f"{name}")
     if trueLabels is not None and (wrong := labels != np.ravel(trueLabels)).any():
-        ax.scatter(*points[wrong].T, s=70, c="none", edgecolors="black", lw=0.7, label="wrong")
+        ax.scatter(x[wrong], y[wrong], s=70, c="none", edgecolors="black", lw=0.7, label="wrong")
     if means is not None:
-        ax.scatter(*plane(means).T, s=170, c="black", marker="X", edgecolors="white", label="mean")
+        x, y = plane(means).T
+        ax.scatter(x, y, s=170, c="black", marker="X", edgecolors="white", label="mean")
     ax.set(
         title=title, xlabel="feature 1", ylabel="feature 2", aspect="equal", adjustable="datalim"
     )
