@@ -7,19 +7,16 @@ from dataclasses import dataclass, field, replace
 
 from .alignment import added_text, origins
 from .notebooks import Cell
+from .outline import PLACEHOLDER, guess_released, is_answer_cell
 
-PLACEHOLDER = "YOUR ANSWER HERE"
-
-_STUB = re.compile(rf"{PLACEHOLDER}[\s*_|]*$", re.MULTILINE)
-_ANSWER_ID = re.compile(r"team|(results|applications|reflection)_(?!.*question)\w+")
-_EDITORS_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f-]+)?")  # the handout's cell ids are words
 # A line that is only a signature or a label, such as "**Inputs:**".
-_NO_ANSWER = re.compile(r"^(\W*written by\b.{0,60}|.{0,40}:\W*)$", re.IGNORECASE | re.MULTILINE)
+_NO_ANSWER = re.compile(r"^([#*_ ]*written by\b[^.\n]{0,60}|.{0,40}:[*_ ]*)$", re.I | re.M)
 
 
 @dataclass
 class Found:
     answers: dict[str, list[Cell]]  # by grade_id, in the handout's order; [] if nothing is left
+    questions: dict[str, Cell] = field(default_factory=dict)  # the released cell above each
     repairs: list[str] = field(default_factory=list)  # a phrase for each; students may read them
     unplaced: list[Cell] = field(default_factory=list)  # their text that is under no question
 
@@ -34,11 +31,11 @@ def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found
 
     Prose comes back as markdown cells even if it was typed as code; real code stays code.
     """
-    released = released or _guess_released(cells)
+    released = released or guess_released(cells)
     names = {n: cell.grade_id for n, cell in enumerate(released) if is_answer_cell(cell)}
     origin = origins(cells, released, set(names))
     owner = _owners(cells, origin, released, set(names))
-    found = Found({name: [] for name in names.values()})
+    found = Found({}, {name: released[n - 1] for n, name in names.items()})
     parts: dict[int | None, list[tuple[Cell, int | None]]] = {}
     for cell, was, answer in zip(cells, origin, owner, strict=True):
         if was is not None and was not in names:
@@ -62,11 +59,6 @@ def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found
     return found
 
 
-def is_answer_cell(cell: Cell) -> bool:
-    """Whether this cell of a released notebook is one for a written answer."""
-    return cell.kind == "markdown" and bool(cell.grade_id and _STUB.search(cell.source))
-
-
 def answer_text(cells: list[Cell]) -> str:
     """An answer's cells as one piece of Markdown."""
     return "\n\n".join(
@@ -78,30 +70,6 @@ def is_answered(cells: list[Cell]) -> bool:
     """Whether there is more than the placeholder, labels and a signature."""
     text = "\n".join(cell.source for cell in cells).replace(PLACEHOLDER, "")
     return bool(re.search(r"[^\W_]", _NO_ANSWER.sub("", text)))
-
-
-def _guess_released(cells: list[Cell]) -> list[Cell]:
-    """What the handout probably held, going by the student's notebook alone."""
-    released: list[Cell] = []
-    seen = set()
-    for n, cell in enumerate(cells):
-        name = cell.grade_id or cell.id.replace("-", "_")
-        if name and name in seen:
-            continue
-        seen.add(name)
-        if _ANSWER_ID.fullmatch(name):
-            released.append(Cell("markdown", PLACEHOLDER, name, cell.id))
-        elif cell.kind == "markdown" and _STUB.search(cell.source):
-            released.append(
-                Cell("markdown", PLACEHOLDER, cell.grade_id or f"cell_{n + 1}", cell.id)
-            )
-        elif cell.grade_id or not _EDITORS_ID.fullmatch(cell.id) or not _follows_named(released):
-            released.append(cell)
-    return released
-
-
-def _follows_named(released: list[Cell]) -> bool:
-    return bool(released and _ANSWER_ID.fullmatch(released[-1].grade_id))
 
 
 def _owners(
@@ -165,7 +133,7 @@ def _lost_answers(after: int, end: int, present: set[int | None], answers: set[i
 def _as_prose(cell: Cell) -> Cell:
     """The cell as markdown, unless it holds code that does something."""
     if cell.kind != "code":
-        return replace(cell, kind="markdown")
+        return replace(cell, kind="markdown") if cell.kind == "raw" else cell
     try:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(re.sub(r"(?m)^[%!](?=\w)", "pass #", cell.source)).body
@@ -195,7 +163,9 @@ def _repair(parts: list[tuple[Cell, int | None]], answer: int, name: str, moved:
     if any(was == answer - 1 for _, was in parts):
         return "text typed into the question's cell was taken as part of it"
     if not own:
-        return "found by its place under the question"
+        return "found by its place under the question" + f", in {len(parts)} cells" * (
+            len(parts) > 1
+        )
     if len(parts) > 1:
         return f"joined from {len(parts)} cells"
     if moved:

@@ -1,11 +1,14 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeanslab.answers import answer_text, find_answers, is_answered, written_answers
-from kmeanslab.notebooks import Cell
+from kmeanslab.notebooks import Cell, read_cells
+from kmeanslab.outline import is_answer_cell
+from kmeanslab.project import NOTEBOOKS
 
 STUB = "YOUR ANSWER HERE"
 RELEASED = [
@@ -177,7 +180,11 @@ def test_without_the_released_notebook():
     assert texts(cells, None) == ANSWERS
     cells = stripped(filled())
     cells[4].source = STUB
-    assert texts(cells, None) == {"cell_5": STUB}
+    reflections = {
+        "reflection_8": ANSWERS["reflection_1"],
+        "reflection_10": ANSWERS["reflection_2"],
+    }
+    assert texts(cells, None) == {"cell_5": STUB} | reflections
 
 
 @given(st.permutations(filled()), st.booleans())
@@ -208,3 +215,51 @@ def test_no_text_is_lost_or_given_twice(edits):
     found = find_answers(cells, RELEASED)
     everything = "".join(map(answer_text, [*found.answers.values(), found.unplaced]))
     assert [everything.count(mark) for mark in typed] == [1] * len(typed)
+
+
+HANDOUT = Path(__file__).parents[2] / "assignment"
+
+
+def answered_handout(notebook):
+    """The real notebook's cells as released and as filled in, and the answers by grade_id."""
+    released = read_cells(HANDOUT / notebook)
+    answers = {
+        cell.grade_id: cell.source.replace(STUB, f"Our answer number {n}.")
+        for n, cell in enumerate(released)
+        if is_answer_cell(cell)
+    }
+    cells = [replace(cell, source=answers.get(cell.grade_id, cell.source)) for cell in released]
+    return released, cells, answers
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS)
+@given(data=st.data())
+def test_the_real_notebooks_survive_an_accident_at_every_answer(notebook, data):
+    released, cells, answers = answered_handout(notebook)
+    for n in reversed([n for n, cell in enumerate(released) if is_answer_cell(cell)]):
+        question, answer, stub, new = *cells[n - 1 : n + 1], released[n], cells[n].source
+        outcomes = [
+            [question, answer, replace(answer, id="0a1b2c3d")],
+            [question, Cell("markdown", new)],
+            [question, stub, Cell("code", new)],
+            [replace(question, source=f"{question.source}\n\n{new}"), stub],
+        ]
+        cells[n - 1 : n + 1] = data.draw(st.sampled_from(outcomes))
+    found = texts(stripped(cells) if data.draw(st.booleans()) else cells, released)
+    for name, text in answers.items():
+        assert text in found[name] and found[name].count("Our answer") == 1
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS)
+def test_the_real_notebooks_without_the_released_ones(notebook):
+    released, cells, answers = answered_handout(notebook)
+    assert texts(cells, None) == answers
+    retyped = [
+        Cell("markdown", c.source, id="0a1b2c3d") if c.grade_id in answers else c for c in cells
+    ]
+    assert texts(retyped, None) == answers
+    deleted = [cell for cell in cells if cell.grade_id not in answers]
+    assert texts(deleted, None) == dict.fromkeys(answers, "")
+    stubs = [cell.source for cell in released if is_answer_cell(cell)]
+    assert list(texts(stripped(released), None).values()) == stubs
+    assert set(texts(stripped(cells), None).values()) <= set(answers.values())

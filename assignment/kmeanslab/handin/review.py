@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from ..answers import PLACEHOLDER, answer_text, is_answered, written_answers
+from ..answers import PLACEHOLDER, answer_text, find_answers, is_answered, written_answers
 from ..notebooks import Cell, UnreadableNotebook, read_cells
 from ..project import REPORT, WORKSHEET
 from ..team import Member, members, writer
@@ -11,7 +11,7 @@ from .checklist import Item
 from .rerun import Notebook
 from .worksheet import SECTIONS, UnreadableWorksheet, filled_rows
 
-JUST_SAVED = 60  # seconds
+JUST_SAVED = 30  # seconds
 
 
 def notebook_item(notebook: Notebook) -> Item:
@@ -73,13 +73,14 @@ def team_item(team: list[Member] | None) -> Item:
 
 def answer_items(notebook: Notebook, team: list[Member] | None) -> list[Item]:
     """The questions without an answer, and in the report whether everyone has reflected."""
-    answers = written_answers(notebook.cells)
+    found = find_answers(notebook.cells)
+    answers = found.answers
     answers.pop("team", None)
     reflections = [answers.pop(name) for name in list(answers) if name.startswith("reflection_")]
-    blank = [cells for cells in answers.values() if not is_answered(cells)]
+    blank = [found.questions[name] for name, cells in answers.items() if not is_answered(cells)]
     if blank:
-        places = "; ".join(f"“{_question(notebook.cells, cells)}”" for cells in blank)
-        items = [Item("todo", notebook.name, f"{len(blank)} unanswered: {places}")]
+        places = "; ".join(map(_title, blank))
+        items = [Item("todo", notebook.name, f"{len(blank)} unanswered: {places}.")]
     elif answers:
         items = [Item("done", notebook.name, "Every question has an answer.")]
     else:
@@ -100,10 +101,8 @@ def _reflection_item(reflections: list[list[Cell]], team: list[Member]) -> Item:
     return Item("todo", "Reflections", text.strip())
 
 
-def _question(cells: list[Cell], answer: list[Cell]) -> str:
-    """The opening words of the question above an answer."""
-    place = next((n for n, cell in enumerate(cells) if [cell.id] == [c.id for c in answer[:1]]), 0)
-    words = cells[place - 1].source.translate(str.maketrans("", "", "#*`$")).split()
+def _title(question: Cell) -> str:
+    words = question.source.partition("\n")[0].translate(str.maketrans("", "", "#*`$")).split()
     return " ".join(words[:7]) + (" …" if len(words) > 7 else "")
 
 
@@ -112,6 +111,8 @@ def worksheet_item(folder: Path) -> Item:
         filled = filled_rows(folder / WORKSHEET)
     except UnreadableWorksheet as error:
         return Item("todo", WORKSHEET, f"{error}.")
+    except ModuleNotFoundError:
+        return Item("note", WORKSHEET, "It was not looked at: that needs %pip install openpyxl.")
     if not filled:
         return Item("todo", WORKSHEET, "It is untouched. Fill it in, and save it in this folder.")
     if empty := [section.title for section in SECTIONS if section.title not in filled]:

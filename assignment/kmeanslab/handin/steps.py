@@ -40,7 +40,10 @@ def hand_in(folder: Path, minutes: float | None, say: Say) -> Checklist:
     ]
     checklist.zip_path = str(_write_zip(files, folder))
     checklist.sections = {
-        "Notebooks": [*unreadable, *map(review.notebook_item, notebooks.values())],
+        "Notebooks (only what is saved goes in the zip)": [
+            *unreadable,
+            *map(review.notebook_item, notebooks.values()),
+        ],
         "Self-checks": checks.items(),
         "Written answers": [i for n in notebooks.values() for i in review.answer_items(n, team)],
         "Team": [review.team_item(team), review.worksheet_item(folder)],
@@ -106,7 +109,7 @@ def _add_pdf(
     say(f"Making {pdf_name}")
     try:
         pdf, flaws = _pdf(notebook, folder, authors)
-    except (Exception, KeyboardInterrupt) as error:
+    except BaseException as error:  # an interrupt, or a panic in Typst, costs only this PDF
         _keep_copy(None, folder / PDF_FOLDER / pdf_name)
         if pdf_name in files:
             return [Item("note", pdf_name, f"Your own file of this name is used. {_cause(error)}")]

@@ -9,7 +9,7 @@ from mistune import HTMLRenderer
 from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import MarkdownWithMath, import_plugin
 
-from ...answers import written_answers
+from ...answers import is_answered, written_answers
 from ...notebooks import Cell, text_of
 from .pictures import Pictures, data_address
 
@@ -38,6 +38,11 @@ class Pages:
 
     def html(self, cells: list[Cell]) -> str:
         answers = written_answers(cells)
+        # Left out: how to hand in, and the places for a second and third member if unused.
+        spare = [name for name in ("reflection_2", "reflection_3") if name in answers]
+        spare = [name for name in spare if not is_answered(answers[name])]
+        left_out = {"hand_in", *spare, *(f"question_{name}" for name in spare)}
+        cells = [cell for cell in cells if cell.id not in left_out]
         answer_of = {cell.source: name for name, parts in answers.items() for cell in parts}
         return "\n".join(self._cell(cell, answer_of.get(cell.source, "")) for cell in cells)
 

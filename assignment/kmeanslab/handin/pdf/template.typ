@@ -11,7 +11,7 @@
   footer: context align(center, text(9pt, luma(90), counter(page).display("1 of 1", both: true))),
 )
 #set text(font: "Libertinus Serif", size: 11pt)
-#set par(spacing: 0.95em)
+#set par(spacing: 1.1em)
 #set smartquote(enabled: false)
 #show heading: set text(blue)
 #show heading: set block(above: 1.5em, below: 0.8em)
