@@ -8,13 +8,14 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classroom import Classroom, offered, released, snapshot, stripped, under
+from classroom import ADA, BEN, Classroom, offered, released, snapshot, stripped, under, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kmeansgrader.demo.work import zipped
 from kmeansgrader.intake import archives
 from kmeansgrader.intake.archives import Entry, Unpacking
+from kmeansgrader.materials import HANDOUT
 from kmeanslab.project import NOTEBOOKS, PART1, PART2, REPORT
 
 
@@ -38,6 +39,17 @@ def test_notebooks_are_known_by_their_content(room, names, change):
     assert room.files("ada") == work
     assert ada.notes == [f"{a} was taken from {b}" for a, b in zip(NOTEBOOKS, names, strict=True)]
     assert not ada.problems
+
+
+@pytest.mark.parametrize("change", [bytes, stripped])
+def test_the_real_handout_is_told_from_work_done_on_it(room, change):
+    write(room.release, {name: (HANDOUT / name).read_bytes() for name in NOTEBOOKS})
+    work = room.work(1, ADA, BEN, reflection_2="Written by: Ben\n\nI learnt a lot.")
+    work = {name: change(content) for name, content in work.items()}
+    files = {name: change(content) for name, content in room.handout().items()}
+    files |= {f"Untitled{n}.ipynb": content for n, content in enumerate(work.values())}
+    ben = room.collect(under("ada", files))["ben"]
+    assert (room.files("ben"), ben.reflection, ben.problems) == (work, "reflection_2", [])
 
 
 def test_a_notebook_written_from_scratch_can_stand_for_both_parts(room):

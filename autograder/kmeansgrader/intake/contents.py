@@ -75,8 +75,7 @@ class Reader:
 
     def _read(self, digest: str) -> Contents:
         cells = parse_cells(self.store.read(digest), "it")
-        own = [cell for cell in cells if cell.kind != "markdown" or "def " in cell.source]
-        own = [cell for cell in own if self._is_own_code(cell)]
+        own = [cell for cell in cells if self._is_own_code(cell)]
         defined = (OTHER_SPELLINGS.get(name, name) for cell in own for name in _defined(cell))
         homes = [FUNCTIONS[name] for name in defined if name in FUNCTIONS]
         shared = self._shared(cells)
@@ -113,7 +112,8 @@ class Reader:
         }
 
     def _is_own_code(self, cell: Cell) -> bool:
-        if not _defined(cell) or (code := _code(cell)) in self.given:
+        defined = [name for name in _defined(cell) if cell.kind == "code" or name in FUNCTIONS]
+        if not defined or (code := _code(cell)) in self.given:
             return False
         # An earlier handout's stub is not among those given, but it too only raises.
         return "NotImplementedError" not in code or bool(re.search(r"(?m)^\s+return\b", code))
