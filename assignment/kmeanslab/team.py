@@ -16,16 +16,16 @@ _MARKUP = re.compile(
 _LINE_BREAK = re.compile(r"</?(?:br|li|p|div)\s*/?>", re.IGNORECASE)
 _BULLET = re.compile(r"^(?:[\s#>+•·–—-]|\[[ xX]\]|\(?\d{1,2}[.)]|\d{1,2}\s|[a-c][.)]\s)+")
 _PIECE = re.compile(
-    r"([(\[<][^()\[\]<>]*[)\]>]|[,;:|&/\t、]|\s[-+]\s|[–—]|\b(?:and|with|AND)\b(?![-.@]))"
+    r"([(\[<][^()\[\]<>]*[)\]>]|[,;:|&/\t、(]|\s[-+]\s|[–—]|\b(?:and|with|AND)\b(?![-.@]))"
 )
 _LABEL = re.compile(
     r"(?:(?:our|my|the|your|full|first|last|given|family|team|group|student|project|user|net|lms"
     r"|members?|partners?|teammates?|names?|surname|usernames?|login|e-?mail|address|id|number"
-    r"|authors?|written|by|is|are|\d{1,2})(?:[\s#]+|$))+",
+    r"|notes?|authors?|written|by|is|are|\d{1,2})(?:[\s#]+|$))+",
     re.IGNORECASE,
 )
 _REMARK = re.compile(
-    r"(?:I|we|no)\s+(?-i:[a-z]).*|(?:team|group)\s.*|.*\b(?:alone|solo|myself|optional)\b.*"
+    r"(?:I|we|no)\s+(?-i:[a-z]).*|(?:team|group)\s.*|.*\b(?:alone|solo|myself|optional)"
     r"|none|me|tbd|.*=.*",
     re.IGNORECASE,
 )
@@ -105,28 +105,35 @@ def _people(line: str) -> list[Member]:
         if last is None or before in ("and", "with", "&", ";", "+"):
             people.append(Member(name, username))
         elif not name:
-            if last.name:
-                people[-1] = Member(last.name, last.username or username)
-            else:
-                people.append(Member("", username))
+            _add_account(people, username)
         elif not last.name:
             people[-1] = Member(name, last.username)
         elif before == "(" or (before in "-–—:" and last.username and not account_follows):
             continue  # a nickname, a role or a major
         elif not before and account_follows and not username and " " not in name + last.name:
             people[-1] = Member(f"{last.name} {name}", "")  # "Ada (Addy) Example (aexample)"
-        elif before == "," and _one_name(last, name, account_follows):
+        elif before == "," and _one_name(last, name):
             people[-1] = Member(f"{last.name}, {name}", username)
         else:
             people.append(Member(name, username))
     return people
 
 
-def _one_name(last: Member, name: str, account_follows: bool) -> bool:
+def _add_account(people: list[Member], username: str) -> None:
+    last = people[-1]
+    if not last.name:
+        people.append(Member("", username))
+    elif not last.username:
+        people[-1] = Member(last.name, username)
+    elif len(people) > 1 and not people[-2].username:  # "Ada and Bo (aexample, bsample)"
+        people[-2:] = [Member(people[-2].name, last.username), Member(last.name, username)]
+
+
+def _one_name(last: Member, name: str) -> bool:
     """Whether a comma is that of "Example, Ada" rather than one between two people."""
     if last.username or "," in last.name:
         return False
-    return account_follows or " " not in last.name or " " not in name
+    return " " not in last.name or " " not in name
 
 
 def _pieces(line: str) -> list[tuple[str, str, str]]:
@@ -135,7 +142,7 @@ def _pieces(line: str) -> list[tuple[str, str, str]]:
     before = ""
     for n, part in enumerate(_PIECE.split(_ASIDE.sub("", _LEAD_IN.sub("", line)))):
         part = part.strip(" ")
-        if n % 2 and part[0] in "([<":
+        if n % 2 and part[-1] in ")]>":
             inside = (_name_and_account(text, True) for text in re.split("[,;:/]", part[1:-1]))
             pieces += [("(", *found) for found in inside if any(found)]
         elif n % 2:

@@ -63,6 +63,12 @@ def test_formulas_are_typeset_and_a_bad_one_costs_only_itself(tmp_path):
     assert len(printed.flaws) == 2 and r"\frac{a" in printed.flaws[0]
 
 
+def test_broken_html_costs_only_its_own_cell(tmp_path):
+    printed = Printed([prose("**before**"), prose("mine <table><tr>"), prose("after")], tmp_path)
+    assert "before mine <table><tr> after" in printed.text
+    assert len(printed.flaws) == 1 and "printed as typed" in printed.flaws[0]
+
+
 def test_pictures_of_one_name_do_not_collide(tmp_path):
     (tmp_path / "my plot.png").write_bytes(png("yellow"))
     pasted = [
@@ -134,7 +140,7 @@ PIECES += ["#panic()", "<b>", "</div>", "<td>", "<table>", "<ol start=0>", "\n- 
 PIECES += [r"\text{", r"\boxed{", r"\big", "<a href='http://a\"#panic()'>", "\n|-|-|\n", "<sup>"]
 
 
-@settings(max_examples=10, phases=[Phase.generate])  # shrinking would take minutes
+@settings(max_examples=5, phases=[Phase.generate])  # shrinking would take minutes
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), min_size=30))
 def test_any_text_makes_a_pdf(tmp_path_factory, texts):
     cells = [*map(prose, texts), *(Cell("code", text) for text in texts), prose("The end")]

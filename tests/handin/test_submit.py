@@ -10,13 +10,13 @@ import nbformat
 import openpyxl
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from samples import ANSWERS
 
 from kmeanslab.handin import review, steps, submit
 from kmeanslab.handin.checklist import Checklist, Item
 from kmeanslab.handin.rerun import Notebook, rerun
 from kmeanslab.handin.worksheet import SECTIONS
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1, PART2, REPORT, WORKSHEET
+from samples import ANSWERS
 
 PDFS = {"part2_image_compression.pdf", "report.pdf"}
 SETUP = "import numpy as np\nfrom kmeanslab import euclidean, initialMeans, pairwiseDistances"

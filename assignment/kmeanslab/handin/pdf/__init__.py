@@ -10,12 +10,14 @@ import json
 import re
 import tempfile
 import unicodedata
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from ...notebooks import Cell
-from .engines import Node, Typesetter, pandoc, quoted, raw
+from .engines import Node, Refused, Typesetter, pandoc, quoted, raw
 from .formulas import typeset_formulas
 from .pages import Pages
 from .pictures import Pictures
@@ -32,6 +34,38 @@ def make_pdf(
     Pictures that the text links to are looked for in `folder`. Without `with_code`, only code that
     is part of a written answer is printed.
     """
+    try:
+        return _typeset(cells, folder, authors, with_code)
+    except Refused:
+        broken = _culprits(cells, folder)
+    cells = [_as_typed(cell) if cell in broken else cell for cell in cells]
+    pdf, flaws = _typeset(cells, folder, authors, with_code)
+    starts = (" ".join(cell.source.split())[:40] for cell in broken)
+    return pdf, [
+        f"The cell “{s}” could not be laid out, and is printed as typed." for s in starts
+    ] + flaws
+
+
+def _culprits(cells: list[Cell], folder: Path) -> list[Cell]:
+    """Of cells that fail together, those that fail alone (broken HTML can), found by halving."""
+    if len(cells) < 2:
+        return cells
+    culprits = []
+    for half in (cells[: len(cells) // 2], cells[len(cells) // 2 :]):
+        try:
+            _typeset(half, folder, "", with_code=True)
+        except Refused:
+            culprits += _culprits(half, folder)
+    return culprits
+
+
+def _as_typed(cell: Cell) -> Cell:
+    return replace(cell, kind="markdown", source=indent(f"\n{cell.source}", "    "))
+
+
+def _typeset(
+    cells: list[Cell], folder: Path, authors: str, with_code: bool
+) -> tuple[bytes, list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         typesetter = Typesetter(Path(scratch))
         pictures = Pictures(folder, typesetter)

@@ -13,6 +13,10 @@ PANDOC_SECONDS = 120
 Node = dict[str, Any]  # of pandoc's tree: {"t": its type, "c": its content}
 
 
+class Refused(Exception):
+    """pandoc or Typst could not make sense of its input."""
+
+
 def pandoc(text: str, source: str, target: str) -> str:
     """Convert text. In its sandbox pandoc opens no file and no address that the text names."""
     try:
@@ -22,7 +26,7 @@ def pandoc(text: str, source: str, target: str) -> str:
     command = [program, "--sandbox", "--wrap=none", "--eol=lf", "-f", source, "-t", target]
     done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=PANDOC_SECONDS)
     if done.returncode:
-        raise RuntimeError(done.stderr.decode(errors="replace"))
+        raise Refused(done.stderr.decode(errors="replace"))
     return done.stdout.decode()
 
 
@@ -50,7 +54,7 @@ class Typesetter:
     def accepts(self, source: str, **options: Any) -> bool:
         try:
             self._compile(source, **options)
-        except typst.TypstError:
+        except Refused:
             return False
         return True
 
@@ -62,4 +66,7 @@ class Typesetter:
     def _compile(self, source: str, **options: Any) -> bytes:
         main = self.root / "main.typ"
         main.write_text(source, encoding="utf-8")
-        return typst.compile(str(main), root=str(self.root), font_paths=self._fonts, **options)
+        try:
+            return typst.compile(str(main), root=str(self.root), font_paths=self._fonts, **options)
+        except typst.TypstError as error:
+            raise Refused(str(error)) from None
