@@ -73,6 +73,7 @@ def test_a_mark_typed_in_formgrader_reaches_both_partners(shown, tmp_path):
 
     with jupyter_lab(course.root) as lab, browser_page() as page:
         page.route(lambda url: not url.startswith(lab.root), lambda route: route.abort())
+        page.goto(lab.url(), wait_until="commit")  # logs in
         page.goto(lab.url(f"formgrader/submissions/{report}/"))
         expect(page.locator("#applications-comment")).to_have_attribute(
             "placeholder", re.compile(".")
