@@ -10,10 +10,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from marked import all_samples, cached_model
-
 from kmeanslab import checks
 from kmeanslab.project import FUNCTIONS
+from marked import all_samples, cached_model
 
 
 def report_times() -> None:

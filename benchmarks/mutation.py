@@ -15,8 +15,6 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import numpy as np
-from marked import cached_model, load
-from samples import answer
 
 from kmeansgrader.materials import MASTERS
 from kmeanslab import checks, euclidean, manhattan
@@ -24,6 +22,8 @@ from kmeanslab.calls import CallFailed, call
 from kmeanslab.definitions import StudentCode
 from kmeanslab.notebooks import read_cells
 from kmeanslab.project import FUNCTIONS
+from marked import cached_model, load
+from samples import answer
 
 TRIALS = 200
 OPERATORS = [

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 
-from samples import ANSWERS, model_answers
-from slips import DIAGNOSES, GUESSES, SLIPS, with_slip
-
 from kmeanslab.definitions import StudentCode
 from kmeanslab.notebooks import Cell
 from kmeanslab.project import FUNCTIONS
+from samples import ANSWERS, model_answers
+from slips import DIAGNOSES, GUESSES, SLIPS, with_slip
 
 cached_model = cache(model_answers)
 

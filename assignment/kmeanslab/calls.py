@@ -33,16 +33,11 @@ class CallFailed(Exception):
         return self.message
 
 
-def call(
-    function: Callable[..., Any],
-    args: Sequence[Any],
-    seconds: float | None = None,
-    toolbox_rule: bool = True,
-) -> Any:
+def call(function: Callable[..., Any], args: Sequence[Any], seconds: float | None = None) -> Any:
     """function(*args), silenced and with no input(); any failure becomes CallFailed."""
     limit = nullcontext() if seconds is None else time_limit(seconds)
     try:
-        with _silence(), no_toolboxes() if toolbox_rule else nullcontext(), limit:
+        with _silence(), no_toolboxes(), limit:
             return function(*args)
     except (CallFailed, KeyboardInterrupt):
         raise
@@ -91,9 +86,19 @@ class _TimeUp(BaseException):
     """Raised inside the running code. Each time limit has a subclass of its own."""
 
     finished: threading.Event
+    was_raised = False
 
+    # If one is freed while the body still runs, or a second is needed, a bare except has eaten it.
     def __del__(self) -> None:
-        """Freed while the body still runs? Then a bare except ate it: raise at the next line."""
+        self.insist()
+
+    def __init__(self) -> None:
+        if self.was_raised:
+            self.insist()
+        type(self).was_raised = True
+
+    def insist(self) -> None:
+        """Raise at the student's very next line, which is outside the try that caught it."""
         if self.finished.is_set():
             return
         time_up, finished = type(self), self.finished

@@ -33,7 +33,7 @@ def toolbox_of(module_name: str | None) -> str | None:
 @contextmanager
 def no_toolboxes() -> Iterator[None]:
     """Raise ToolboxUsed if the body runs a toolbox, even if it catches the error and carries on."""
-    watch, profiler = _Watch(), sys.getprofile()
+    watch = _Watch()
     with ExitStack() as undo:
         undo.callback(watch.report)
         sys.meta_path.insert(0, watch)
@@ -41,7 +41,7 @@ def no_toolboxes() -> Iterator[None]:
         if image := getattr(sys.modules.get(_PILLOW), "Image", None):
             undo.callback(setattr, image, "load", image.load)
             image.load = watch.starting_with(image.load)
-        undo.callback(lambda: sys.getprofile() == watch.see and sys.setprofile(profiler))
+        undo.callback(watch.stop)
         if any(package in sys.modules for package in TOOLBOXES):
             watch.start()
         try:
@@ -57,9 +57,14 @@ class _Watch:
     def __init__(self) -> None:
         self.used: str | None = None
         self.importing: FrameType | None = None
+        self.outer = sys.getprofile()
 
     def start(self) -> None:
         sys.setprofile(self.see)
+
+    def stop(self) -> None:
+        if sys.getprofile() is not self.outer:
+            sys.setprofile(self.outer)
 
     def starting_with(self, load: Any) -> Any:
         """Pillow is in every notebook, but it loads a picture before it quantizes one."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..basics import euclidean
-from .kmeans_cases import BY_STREETS, SLOW, in_drawing_order
+from .kmeans_cases import BY_AIR, SLOW, in_drawing_order
 from .table import RESULT, UNCHANGED, Case, Fault, Model, Rule, Task, Values, whole_numbers
 from .values import close, same_groups, shaped, wrong_shape
 
@@ -53,7 +53,6 @@ _DARK = "This image is nearly black. It is divided by 255 all the same, whatever
 _SIDES = "This image is not square. Are height and width mixed up? The height comes first."
 _ANY_K = "The palette has exactly k rows, whatever k is and however few colours the image has."
 _NINE_COLOURS = np.array([[(r, g, 90) for g in (0, 110, 220)] for r in (0, 110, 220)])
-_TWO_GROUPS = np.array([0, 2, 1, 3, 0, 2, 2, 3, 0])  # 0 and 1 are dark, 2 and 3 are light
 
 
 def draw(random: Random, model: Model) -> Iterator[Case]:
@@ -68,10 +67,11 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         """Nine pixels that end up in the same two clusters from any start."""
         dark = whole_numbers(random, 0, 15, 3) + [5, 30, 55]
         colours = dark + np.array([[0], [0], [155], [155]]) + np.outer([0, 1, 0, 1], step)
-        return colours[_TWO_GROUPS].reshape(3, 3, 3)
+        return colours[[0, 1, 2, 3, *random.sample([0, 0, 2, 2, 3], 5)]].reshape(3, 3, 3)
 
-    for _ in range(2):
-        image, settings = two_groups(), (2, 0.001, 20, seed())
+    shuffled = two_groups().reshape(9, 3)[[n % 9 for n in random.sample(range(36), 36)]]
+    for image in (two_groups(), shuffled.reshape(6, 6, 3) + [40, 15, -30]):
+        settings = (2, 0.001, 20, seed())
         yield case("palette", image, *settings, cause=_PALETTE)
         yield case("indices", image, *settings, cause=_INDICES)
     image = two_groups((9, 11, 10))
@@ -89,7 +89,7 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         image = in_drawing_order(colours, number := seed()).reshape(3, 3, 3)
         return case(rule, image, 3, tol, limit, number, cause=cause, needs=("start", *needs))
 
-    yield run("settings", BY_STREETS[[0, 1, 2, 3, 4, 5, 2, 5, 1]] * 3 // 2, 0.001, 20, _METRIC)
+    yield run("settings", BY_AIR[[0, 1, 2, 3, 4, 5, 2, 5, 1]], 0.001, 20, _METRIC)
     yield run("settings", SLOW, 1000, 20, _TOL)
     yield run("settings", SLOW, 0.001, 2, _MAX_ITER)
     yield run("settings", SLOW, 0, 20, _MAX_ITER)
@@ -146,10 +146,10 @@ def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fau
         elif not fitting:
             by_columns = case.rule == "start" and close(palette, case.answer["byColumns"], 1)
             yield Fault(case.rule, _BY_COLUMNS if by_columns else case.cause)
-        else:
+        elif case.rule != "palette":
             yield from _rounding_faults(palette, exact[fitting[0]])
     if case.rule != "palette" and "indices" not in failed:
-        yield from _index_faults(case, values["indices"], fitting or orders)
+        yield from _index_faults(case, values["indices"], fitting or orders, failed)
 
 
 def _rounding_faults(palette: np.ndarray, exact: np.ndarray) -> Iterator[Fault]:
@@ -161,7 +161,9 @@ def _rounding_faults(palette: np.ndarray, exact: np.ndarray) -> Iterator[Fault]:
         yield Fault("rounding", cause, f"{exact.flat[worst]:.2f} became {palette.flat[worst]:g}.")
 
 
-def _index_faults(case: Case, given: np.ndarray, orders: list[np.ndarray]) -> Iterator[Fault]:
+def _index_faults(
+    case: Case, given: np.ndarray, orders: list[np.ndarray], failed: Collection[str]
+) -> Iterator[Fault]:
     want, exact = case.answer["indices"], case.answer["exact"]
     indices = shaped(given, want)
     if indices is None and given.squeeze().shape == (want.size,):
@@ -171,12 +173,15 @@ def _index_faults(case: Case, given: np.ndarray, orders: list[np.ndarray]) -> It
         advice = "It needs one number for each pixel." if case.rule == "indices" else case.cause
         yield wrong_shape(case.rule, "indices", given, want, advice)
         return
-    if indices.min() == 1 and same_groups(indices, want):
+    if indices.min() == 1 and indices.max() == len(exact) and same_groups(indices, want):
         indices = indices - 1
         yield Fault(RESULT, "Your indices count from 1, as in MATLAB. In Python they start at 0.")
+    readings = [indices, indices - 1] if RESULT in failed else [indices]  # perhaps from 1 again
     # Compared by colour, since a palette may hold the same one twice.
-    if not set(indices.flat) <= set(range(len(exact))) or not any(
-        close(exact[order][indices.astype(int)], exact[assignment])
+    if not any(
+        close(exact[order][reading.astype(int)], exact[assignment])
+        for reading in readings
+        if set(reading.flat) <= set(range(len(exact)))
         for order in orders
         for assignment in case.answer["assignments"]
     ):

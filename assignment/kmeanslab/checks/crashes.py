@@ -43,13 +43,13 @@ _ERRORS = {
     "too many indices|invalid index to scalar": "An array has fewer dimensions than you index.",
     "broadcast|reshape|did not match|inhomogeneous|with a sequence": "The shapes of two arrays do "
     "not fit. Print the shape of each one in this line.",
-    "values to unpack|cannot unpack": "The names left of = are not as many as the values right of it.",
+    "values to unpack|cannot unpack": "There are more or fewer names than values to put in them.",
     "bitwise_xor|for \\^": "In Python ^ is not a power. That is written **.",
-    "NoneType": "A value is None. Does a helper lack its return, or do you keep the result of append?",
+    "NoneType": "A value is None. Does a helper lack its return? Note that append gives None.",
     "^ZeroDivisionError": "It divides by zero.",
     "Cannot cast|^OverflowError": "A result does not fit the array's number type. Work in floats.",
-    "^AttributeError": "This value has no such part. Is it a list where you expect an array, or the "
-    "other way round, or is the name misspelt?",
+    "^AttributeError": "This value has no such part. Is it a list where you expect an array, "
+    "or the other way round, or is the name misspelt?",
 }
 
 
@@ -58,4 +58,4 @@ def cause_of(failure: CallFailed) -> str:
     if failure.kind in _KINDS:
         return _KINDS[failure.kind]
     found = (cause for pattern, cause in _ERRORS.items() if re.search(pattern, failure.message))
-    return "It stops with an error. " + next(found, "")
+    return next(found, "It stops with an error: start from the line that Python names.")

@@ -36,6 +36,8 @@ ALL_TIED = np.array([(12, 0), (6, 6), (0, 0), (6, 0)])
 TIED_LATER = np.array([(0, 0), (120, 0), (300, 40), (48, 0), (72, 0), (132, 0), (156, 0)])
 # (20, 0) is nearest to the first mean by manhattan, but to the second by euclidean.
 BY_STREETS = np.array([(10, 0), (26, 6), (50, 40), (20, 0), (0, 0), (54, 42)])
+# (10, 0) is nearest to the second mean by euclidean, but to the first by manhattan.
+BY_AIR = np.array([(0, 0), (16, 6), (50, 40), (10, 0), (22, 12), (54, 42)])
 BY_RATIO = np.array([(10, 10), (200, 10), (100, 400), (90, 10)])
 
 STOPPING = ("tolerance", "maxIter")
@@ -154,8 +156,8 @@ def _count(make: _Maker) -> Iterator[Case]:
 def _special(make: _Maker) -> Iterator[Case]:
     for layout, order in [(TIED, (0, 1, 2)), (TIED, (2, 1, 0)), (ALL_TIED, (0, 1, 2))]:
         yield make.case("ties", make.moved(layout, order), TIES)
-    for by in (manhattan, euclidean):
-        yield make.case("distFunc", make.moved(BY_STREETS), IGNORES_DISTFUNC, by=by, needs=LONG_RUN)
+    for layout, by in [(BY_STREETS, manhattan), (BY_AIR, euclidean)]:
+        yield make.case("distFunc", make.moved(layout), IGNORES_DISTFUNC, by=by, needs=LONG_RUN)
     yield make.case("distFunc", make.moved(BY_RATIO), IGNORES_DISTFUNC, by=relativeDistance)
 
     rule = "empty clusters"

@@ -27,7 +27,7 @@ NO_AXIS = (
 SOME_STAY = "One of the means never moves. Does your loop reach all of them, from 0 to k−1?"
 FIRST_STEP = (
     "The very first iteration goes wrong. Do means move while rows are still being assigned? "
-    "Assign all the rows first, and only then move the means."
+    "Assign all the rows first, then move each mean once, and not again after the loop."
 )
 LATER_STEP = (
     "A simple case works, but a longer run goes astray. Each iteration must start afresh: look for "

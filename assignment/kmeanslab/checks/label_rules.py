@@ -49,8 +49,9 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
             if (two[:, 1] > 1.01 * two[:, 0]).all():
                 return means.astype(float), rows.astype(float)
 
-    for order in ([0, 1, 2, 3, 4, 5], [2, 4, 3, 0, 1, 5], [5, 1, 3, 2, 0, 4]):
-        rows = ROWS[order] + whole_numbers(random, -2, 2, *ROWS.shape)
+    for repeats in (1, 2, 3):  # neither end has label 0, so a row that is skipped there shows
+        between = random.sample([1, 2, 3, 4] * repeats, 4 * repeats)
+        rows = ROWS[[0, *between, 5]] + whole_numbers(random, -2, 2, len(between) + 2, 2)
         yield case("nearest mean", *moved(rows=rows), _NOT_NEAREST)
     for labels, cause in _LABELS:
         yield case("labels", *moved(), cause, labels=labels)
@@ -84,8 +85,8 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         rows = means[random.sample([i % k for i in range(1, n + 1)], n)]
         yield case("any size", means, rows + whole_numbers(random, -9, 9, n, d), _SIZES)
     means, rows = (np.pad(part, ((0, 0), (5, 0))) for part in moved())
-    for order in (slice(None), slice(None, None, -1)):
-        yield case("any size", means[:, order], rows[:, order], _COLUMNS)
+    for step in (1, -1):
+        yield case("any size", means[:, ::step], rows[:, ::step], _COLUMNS)
     line = np.arange(300.0)[:, None] * [4, 4] + random.randint(0, 99)
     yield case("any size", line, line[[299, 0, 270]] + 1, _MANY)
     yield case("any size", line[[0, 100, 299]], line + 1, _MANY)

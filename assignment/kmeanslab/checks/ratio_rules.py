@@ -92,10 +92,11 @@ def _agree(value: np.ndarray | None, want: np.ndarray) -> bool:
 
 def _bits_faults(case: Case, bits: float, failed: Collection[str]) -> Iterator[Fault]:
     """The images are large, so an error in the palette is far smaller than one for each pixel."""
-    (height, width, k), want = case.args, case.answer
+    (height, width, _), want = case.args, case.answer
     for_pixels = want["bits"] - want["palette"]
     each = (bits - want["palette"]) / (height * width)
-    detail = f"A pixel takes {want['perPixel']:g} bits here. Your total allows it {each:.4g}."
+    detail = f"A pixel takes {want['perPixel']:g} bits here."
+    detail += f" Your total allows it {each:.4g}." if each > 0 else ""
     if for_pixels <= bits <= for_pixels + 4 * want["palette"] and (
         case.rule == "index bits" or "palette bits" in failed
     ):

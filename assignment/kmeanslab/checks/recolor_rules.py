@@ -37,6 +37,7 @@ _WRAPS = (
 _FAR = (
     "Every colour is far away here. Does your search start from a 'big' number that is too small?"
 )
+_BLACK = "These pixels are black, which is a colour like any other and needs replacing too."
 _METRIC = (
     "You pick the nearest colour by another measure. Euclidean distance squares the differences "
     "in red, green and blue, and adds them with equal weight."
@@ -78,6 +79,7 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
     yield case("whole range", np.tile(pixel, (2, 2, 1)), pixel + steps, _WRAPS)
     palette = near(np.array([[0, 0, 0], [30, 30, 30], [10, 10, 10]]), 0, 5)
     yield case("whole range", np.full((2, 2, 3), 255), palette, _FAR)
+    yield case("whole range", np.zeros((2, 2, 3)), 255 - palette, _BLACK)
 
     rivals = [([[40, 0, 0], [20, 20, 20]], _METRIC), ([[25, 25, 25], [30, 0, 0]], _METRIC)]
     rivals += [(np.roll([[100, 0, 1], [0, 100, 0]], n, 1).tolist(), _NEARLY) for n in range(3)]

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from types import CodeType, FunctionType
 from typing import Any
 
 from ..project import FUNCTIONS, OTHER_SPELLINGS
 from .cards import check_card, progress
+from .earlier import earlier_functions, is_innocent
 from .tasks import public_cases
 from .verdict import Verdict, judge
 from .wording import as_text
@@ -32,14 +32,7 @@ def self_check(name: str, function: Callable[..., Any]) -> Verdict:
 def check(function: Callable[..., Any]) -> None:
     """Try one of your five functions on every rule, and explain the first mistake."""
     name = _name_of(function, sys._getframe(1).f_globals)
-    verdict, first = self_check(name, function), ""
-    if not verdict.passed and not verdict.toolbox and (earlier := _broken_earlier(name, function)):
-        verdict = earlier
-        first = (
-            f"{name} fails, but it calls your {earlier.name}, which has the mistake below. "
-            f"Mend that first, run its cell (in Part II: save Part I and load it again), "
-            f"and check {name} once more."
-        )
+    verdict, first = _where_to_begin(self_check(name, function), function)
     lines = [verdict.headline, first, *map(as_text, verdict.shown[:1]), progress(verdict)]
     text = "\n".join(line for line in lines if line)
     if _in_ipython():
@@ -65,31 +58,22 @@ def _name_of(function: Any, caller: Mapping[str, Any]) -> str:
     )
 
 
-def _broken_earlier(name: str, function: Any) -> Verdict | None:
-    """The verdict on the first of the earlier functions that this one uses, and that fails."""
-    used = {OTHER_SPELLINGS.get(n, n): f for n, f in _functions_used(function, {}).items()}
-    for earlier in list(FUNCTIONS)[: list(FUNCTIONS).index(name)]:
-        if earlier in used and not (verdict := self_check(earlier, used[earlier])).passed:
-            return verdict
-    return None
-
-
-def _functions_used(function: Any, found: dict[str, Any]) -> dict[str, Any]:
-    """The functions that it names, itself or through the student's helpers."""
-    if not isinstance(function, FunctionType) or function.__globals__.get("__package__"):
-        return found
-    for name in _names_in(function.__code__):
-        if name not in found and callable(used := function.__globals__.get(name)):
-            found[name] = used
-            _functions_used(used, found)
-    return found
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+def _where_to_begin(verdict: Verdict, function: Any) -> tuple[Verdict, str]:
+    """The verdict to show, which is an earlier function's if the fault is there, and a remark."""
+    if verdict.passed or verdict.toolbox:
+        return verdict, ""
+    used = earlier_functions(verdict.name, function)
+    broken = [found for name in used if not (found := self_check(name, used[name])).passed]
+    if not broken:
+        return verdict, ""
+    nearest, first = broken[-1].name, broken[0].name
+    with _nothing_displayed():
+        if is_innocent(nearest, used[nearest], verdict.shown[0].case, SECONDS_PER_CALL):
+            return verdict, f"Your {nearest}, which it calls, also fails its own self-check."
+    return broken[0], (
+        f"{verdict.name} fails, but it calls your {first}, which has the mistake below. Mend "
+        "that first and run its cell. If it is in another notebook, save that and load it again."
+    )
 
 
 def _in_ipython() -> bool:
@@ -104,5 +88,15 @@ def _nothing_displayed() -> Iterator[None]:
         return
     from IPython.utils.capture import capture_output
 
-    with capture_output():
-        yield
+    figures = _open_figures()
+    try:
+        with capture_output():
+            yield
+    finally:
+        for number in _open_figures() - figures:
+            sys.modules["matplotlib.pyplot"].close(number)
+
+
+def _open_figures() -> set[int]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return set(pyplot.get_fignums()) if pyplot else set()

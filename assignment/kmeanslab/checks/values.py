@@ -1,4 +1,4 @@
-"""Reading a result. Values count, not containers: a list or an n×1 column is as good as an array."""
+"""Reading a result. Values count, not containers: a list or an n×1 column will do."""
 
 from collections.abc import Mapping, Sequence
 from itertools import permutations

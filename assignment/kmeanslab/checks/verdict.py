@@ -77,7 +77,7 @@ class Verdict:
 def judge(
     name: str, function: Callable[..., Any], cases: Sequence[Case], seconds: float | None = None
 ) -> Verdict:
-    """Try each rule until it fails. With `seconds`, someone is waiting: one endless call ends it."""
+    """Try each rule until it fails. With `seconds` someone waits, so one endless call ends it."""
     verdict, rules = Verdict(name), {rule.name: rule for rule in TASKS[name].rules}
     failed, satisfied = verdict.findings, set[str]()
     has_returned, patience = False, 1 if seconds else MOST_ENDLESS_CALLS

@@ -43,7 +43,10 @@ class Finding:
         return self.kind not in ("unwritten", "toolbox")
 
     def inputs(self) -> dict[str, Any]:
-        return dict(zip(self.task.parameters, self.case.args, strict=False))
+        given = dict(zip(self.task.parameters, self.case.args, strict=False))
+        if "steps" in self.case.answer and "seed" in given:  # to follow a run by hand
+            given["(first means)"] = self.case.answer["steps"][0]
+        return given
 
     def comparison(self) -> list[tuple[str, Any, Any]]:
         """Name, expected and returned, for each result or for the argument that changed."""
