@@ -45,7 +45,7 @@ def feedback_card(verdict: Verdict, points: float, public: Verdict | None) -> st
         earned = f'<span style="white-space:nowrap">{earned}</span>'
         rows.append([f"{mark}&nbsp;{escape(rule.name)}", earned, escape(rule.sentence)])
     body = _table(rows)
-    if not verdict.kept:
+    if not verdict.kept and not verdict.refusal:
         body += _paragraph("The rules earn points only once the function does its basic job.")
     elif verdict.untried:
         body += _paragraph("After several endless loops, the remaining rules were not tried.")

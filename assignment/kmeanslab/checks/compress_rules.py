@@ -17,9 +17,7 @@ RULES = (
     Rule("scale", 2, "The image is divided by 255, and the palette is brought back to 0..255."),
     Rule("rounding", 2, "The palette is rounded to the nearest whole numbers."),
     Rule("start", 2, "The pixels go to kMeansCompute row by row, with the seed."),
-    Rule(
-        "settings", 2, "kMeansCompute gets euclidean, tol and maxIter; the last three are optional."
-    ),
+    Rule("settings", 2, "kMeansCompute gets euclidean, tol and maxIter. The defaults stay."),
     Rule("any size", 2, "It works for any height, width and k."),
     Rule(RESULT, 1, "It returns palette (k×3) and indices (height×width, counted from 0)."),
     UNCHANGED,

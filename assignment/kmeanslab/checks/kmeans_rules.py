@@ -75,9 +75,8 @@ class _Run:
         self.steps, self.stop = case.answer["steps"], int(case.answer["numIter"])
         self.spread = np.ptp(self.data, axis=0).max()
         self.slack = 1e-6 * (self.spread or 1)
-        self.reached = [
-            t for t, step in enumerate(self.steps) if close(self.means, step, self.slack)
-        ]
+        gaps = abs(self.steps - (np.nan if self.means is None else self.means)).max(axis=(1, 2))
+        self.reached = np.flatnonzero(gaps <= self.slack).tolist()  # after how many iterations
         self.on_time = self.has_reached(self.stop)
         self.fault = Fault(case.rule, case.cause)
 
