@@ -30,11 +30,14 @@ def nearest(figure: Figure) -> None:
     ax = graph_paper(figure.subplots(), "", 10, 7)
     point = np.array([4, 1])
     for j, (mean, label) in enumerate([((1, 1), 7), ((4, 5), 4), ((8, 4), 9)]):
-        ax.plot(*zip(point, mean, strict=True), "--" if j else "-", c=COLOURS[j], lw=1 if j else 3)
+        colour = (4, 7, 9).index(label)  # as plotDataPoints will colour them
+        ax.plot(
+            *zip(point, mean, strict=True), "--" if j else "-", c=COLOURS[colour], lw=1 if j else 3
+        )
         x, y = (point + mean) / 2
         ax.text(x - 0.35, y + 0.2, f"{np.hypot(*point - mean):.0f}", size=13)
         ax.text(mean[0], mean[1] + 0.4, f"mean {j}\nlabel {label}", ha="center")
-        draw_mean(ax, mean, j)
+        draw_mean(ax, mean, colour)
     ax.scatter(point[0], point[1], s=70, c="black", zorder=3)
     ax.text(4.3, 0.6, "the point gets label 7")
 
@@ -99,8 +102,10 @@ def graph_paper(ax: Axes, title: str, width: int, height: int) -> Axes:
     return ax
 
 
-def draw_mean(ax: Axes, place: np.ndarray | tuple, j: int) -> None:
-    ax.scatter(place[0], place[1], s=260, c=COLOURS[j], marker="X", edgecolors="white", zorder=3)
+def draw_mean(ax: Axes, place: np.ndarray | tuple, colour: int) -> None:
+    ax.scatter(
+        place[0], place[1], s=260, c=COLOURS[colour], marker="X", edgecolors="white", zorder=3
+    )
 
 
 def swatches(ax: Axes, title: str, colours: np.ndarray, texts: list) -> None:

@@ -7,13 +7,15 @@ import numpy as np
 from PIL import Image
 from scipy.io import savemat
 
-from kmeanslab.datasets import SEED
 from kmeanslab.images import readImage, saveImage
 from kmeanslab.saved import saved_function
 
 HERE = Path(__file__).resolve().parent
 MASTERS = HERE.parent / "solutions"
 POINTS_PER_GROUP = 100
+# Part II's seed. From most starts, rounding in a few tied pixels leads right programs to different
+# palettes; from this one they reach the same 16 colours, so students can compare pixel by pixel.
+PICTURE_SEED = 15
 
 # name: seed, centres, standard deviation. The notebooks' text depends on these very draws.
 DATASETS: dict[str, tuple[int, list, float]] = {
@@ -43,9 +45,9 @@ def make_pictures(folder: Path) -> None:
     small.save(folder / "bird_small.tiff")
     large.save(folder / "bird_large.tiff")
     compress = saved_function("imageCompress", MASTERS)
-    palette, indices = compress(np.array(small), 32, tol=0.01, seed=SEED)
+    palette, indices = compress(np.array(small), 32, tol=0.01, seed=PICTURE_SEED)
     saveImage(folder / "bird_solution_32.png", palette[indices])
-    palette, _ = compress(np.array(small), 16, tol=0.001, seed=SEED)
+    palette, _ = compress(np.array(small), 16, tol=0.001, seed=PICTURE_SEED)
     recoloured = saved_function("recolorImage", MASTERS)(np.array(large), palette)
     saveImage(folder / "bird_solution.png", recoloured)
 

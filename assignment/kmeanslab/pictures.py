@@ -67,7 +67,7 @@ def showSizes(bits: float, originalFile: str | Path, compressedFile: str | Path)
         ),
     }
     rows = [(name, f"{size:,.0f}", f"{raw / size:.2f}") for name, size in sizes.items()]
-    show_table(["Picture", "Bytes", "Ratio to the first row"], rows)
+    show_table(["Picture", "Bytes", "First row ÷ this row"], rows)
 
 
 def showSavedPicture(originalFile: str | Path, savedFile: str | Path) -> None:

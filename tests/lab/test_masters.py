@@ -18,7 +18,7 @@ from matplotlib.text import Text
 from nbgrader.nbgraderformat import MetadataValidator
 from scipy.cluster.vq import kmeans2
 
-from kmeanslab import euclidean, initialMeans, loadDataset, readImage
+from kmeanslab import euclidean, initialMeans, loadDataset, psnr, readImage, solutionPalette
 from kmeanslab.datasets import SEED, STUCK_SEED
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1, PART2
 from kmeanslab.saved import saved_function
@@ -28,6 +28,8 @@ ROOT = Path(__file__).parents[2]
 MASTERS = {name: nbformat.read(ROOT / "solutions" / name, as_version=4) for name in NOTEBOOKS}
 CELLS = [cell for master in MASTERS.values() for cell in master.cells]
 MODEL = {name: saved_function(name, ROOT / "solutions") for name in FUNCTIONS}
+MAKE_DATA = runpy.run_path(str(ROOT / "data" / "make_data.py"))
+PICTURE_SEED = MAKE_DATA["PICTURE_SEED"]
 FIGURE = re.compile(
     r"\d+\.\d%(?: after \d+ iteration)?|\d+\.\d dB|cost \d+\.\d+|\b\d+,\d{3} bytes|4\.755|82,688"
 )
@@ -89,14 +91,21 @@ def test_data_set_2_depends_on_the_settings_and_tops_out_near_90():
     assert sum(accuracy("dataset2", seed, limit=5) > 88 for seed in SEEDS) > len(SEEDS) / 2
 
 
-def test_16_colours_take_30_to_100_iterations():
-    pixels = readImage("bird_small.tiff").reshape(-1, 3) / 255
-    assert 30 <= MODEL["kMeansCompute"](pixels, 16, euclidean, 0.001, 101, SEED)[2] <= 100
+@pytest.mark.parametrize("scale", [1, 3, 255, 1000])  # each rounds the tied distances differently
+def test_the_16_colours_take_30_to_100_iterations_and_do_not_hang_on_rounding(scale):
+    pixels = readImage("bird_small.tiff").reshape(-1, 3) / scale
+    means, _, count = MODEL["kMeansCompute"](
+        pixels, 16, euclidean, 0.255 / scale, 101, PICTURE_SEED
+    )
+    assert 30 <= count <= 100
+    assert np.array_equal(np.unique(np.round(means * scale), axis=0), solutionPalette())
 
 
-def test_the_notebooks_use_the_explorers_seeds():
-    code = "\n".join(cell.source for cell in CELLS if cell.cell_type == "code")
-    assert {int(seed) for seed in re.findall(r"seed=(\d+)", code)} == {SEED, STUCK_SEED}
+def test_the_notebooks_use_the_seeds_of_the_explorers_and_the_pictures():
+    seeds = [
+        {int(n) for n in re.findall(r"seed=(\d+)", str(master))} for master in MASTERS.values()
+    ]
+    assert seeds == [{SEED, STUCK_SEED}, {PICTURE_SEED}, {SEED}]
 
 
 def test_model_answers_and_marking_notes_quote_what_the_cells_show(shown):
@@ -134,16 +143,18 @@ def test_the_report_collects_the_results_of_both_parts(shown):
     report = shown["report.ipynb"]
     assert "Question 4: tolerance" in report["demo_answers_part1"]
     assert "768 + 81,920 = 82,688" in report["demo_answers_part2"]
-    assert "16 colours, PSNR 26.0 dB" in report["demo_pictures"]
+    assert "16 colours, PSNR 26.5 dB" in report["demo_pictures"]
 
 
 def test_the_data_folder_is_what_its_script_makes(tmp_path):
-    runpy.run_path(str(ROOT / "data" / "make_data.py"))["make_all"](tmp_path)
+    MAKE_DATA["make_all"](tmp_path)
     assert len(list(tmp_path.iterdir())) == 7
     for made in tmp_path.iterdir():
         kept = ROOT / "data" / made.name
         if made.suffix == ".mat":
             np.testing.assert_equal(loadDataset(made), loadDataset(kept))
+        elif made.name == "bird_solution_32.png":  # a few tied pixels may round another way
+            assert psnr(readImage(made), readImage(kept)) > 35
         else:
             assert np.array_equal(readImage(made), readImage(kept))
 
