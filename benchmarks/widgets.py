@@ -1,4 +1,4 @@
-"""How long the explorers take to answer a slider: python benchmarks/widgets.py
+"""How long the explorers take to answer a slider: python benchmarks/widgets.py [--cpu]
 
 Every move is to a value that the explorer has not shown before. The baseline is `interact` with
 pyplot, drawing the same scene at the same size through the inline backend. It gets the explorer's
@@ -28,7 +28,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from samples import model_answers  # noqa: E402
 
 MODEL = model_answers()
-ROUNDS = 3
+ROUNDS = 2
+clock = time.process_time if "--cpu" in sys.argv else time.perf_counter  # --cpu: a busy machine
 
 
 def steps():
@@ -42,9 +43,9 @@ def sweep():
 
 
 def seconds(control, value):
-    start = time.perf_counter()
+    start = clock()
     control.value = value
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def new_values(control):
@@ -90,9 +91,10 @@ def compare(make, name):
 
 def compression(picture):
     """Seconds to open, then the median and the slowest move, under the heaviest settings."""
-    start = time.perf_counter()
+    start = clock()
     explorer = kmeanslab.exploreCompression(MODEL["imageCompress"], picture)
-    opening, times = time.perf_counter() - start, []
+    explorer.controls["side"].value = 128  # the largest sample, however busy the machine is
+    opening, times = clock() - start, []
     for name, end in (("k", 32), ("limit", 100), ("tol", 0.0001)):
         control = explorer.controls[name]
         times += [seconds(control, value) for value in new_values(control)]
