@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeansgrader.classlist import Student
+from kmeansgrader.course import CourseError
 from kmeansgrader.graded import supersede
 from kmeansgrader.intake.overrides import Adjustment
 from kmeansgrader.results.gradebook import Entry, Part
@@ -154,9 +155,22 @@ def test_names_and_maxima_come_from_the_gradebook(desk):
     marks = class_marks(desk.course)
     assert (marks.programs_out_of, marks.out_of) == (14, 36)
     assert [problem.text for problem in marks.students["cy"].problems] == [
-        "mine could not be graded",
+        "graded before the tests last changed",
         "results is marked 4 out of 3",
     ]
+
+
+def test_scores_from_before_a_change_of_points_do_not_count(desk):
+    with desk.course.gradebook() as book:
+        book.update_or_create_grade_cell("test_labelKMeans", "part1_kmeans", "kmeans", max_score=4)
+    assert cells(desk.scores()["ada"], "status", "labelKMeans", "programs") == ["attention", "", ""]
+
+
+def test_a_lost_gradebook_is_an_error_and_not_a_class_of_zeros(desk):
+    with desk.course.gradebook() as book:
+        book.remove_assignment("kmeans")
+    with pytest.raises(CourseError, match="has no kmeans"):
+        class_marks(desk.course)
 
 
 def test_a_flag_in_formgrader_holds_the_team_back(desk):

@@ -99,11 +99,12 @@ def test_the_sheet_settles_disagreements_reopened_items_and_ungraded_functions(d
     desk.mark("ada", results=3)
     desk.mark("ben", results=4)
     desk.mark("cy", results=2, reopened=True)
-    desk.hand_in("dee", points={"labelKMeans": None})
+    desk.hand_in("dee", points={"labelKMeans": None}, problems=["recolorImage uses a toolbox"])
     write_sheet(desk.course)
     read(desk, desk.course.results / "marks.xlsx")
     assert {row["status"] for row in desk.scores().values()} == {"attention"}
     typed = {"ada": {"results": 4}, "cy": {"results": 2}, "dee": {"test_labelKMeans": 0}}
+    typed["dee"]["test_recolorImage"] = 1
     read(desk, fill(desk, "one.xlsx", **typed))
     assert {row["status"] for row in desk.scores().values()} == {"graded"}
     assert (points(desk, "ben"), points(desk, "cy"), desk.marks("dee").programs) == (4, 2, 9)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from kmeanslab.project import FUNCTIONS
 
 from ..classlist import ClassList, Student
-from ..course import Course
+from ..course import ASSIGNMENT, Course, CourseError
 from ..graded import Graded, TestResult
 from ..intake.lateness import lateness
 from ..intake.overrides import Adjustment, read_overrides
@@ -171,6 +171,8 @@ def class_marks(course: Course) -> ClassMarks:
     """The marks as they stand now in the gradebook, the records and the overrides."""
     classlist, overrides = ClassList.load(course), read_overrides(course)
     parts, submissions = read_gradebook(course)
+    if not parts:
+        raise CourseError(f"The gradebook has no {ASSIGNMENT}. Run `kmeans-course release` first.")
     students = {}
     for key, student in sorted(classlist.students.items()):
         members = [classlist.students[member] for member in sorted([key, *student.partners])]
@@ -195,8 +197,10 @@ def _with_work(
     marks = {}
     for part in parts:
         mark = Mark(part, team.entries(student, part))
-        if part.is_test and graded:  # a score with no record behind it may be of an earlier upload
-            mark.auto, mark.result = mark.entries[student.id].auto, graded.tests.get(part.name)
+        result = graded.tests.get(part.name) if graded else None
+        # A score that no record bears out is of an earlier upload, or from before a release.
+        if result and result.out_of == part.out_of:
+            mark.auto, mark.result = mark.entries[student.id].auto, result
         elif not part.counts:
             mark.auto = 0.0
         if part.counts or mark.extras:

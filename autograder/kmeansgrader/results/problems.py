@@ -17,6 +17,7 @@ class Problem:
     text: str
     remedy: str = ""
     can_accept: bool = False  # whether a `settled` line in the overrides can let it stand
+    parts: tuple[str, ...] = ()  # those whose marks would settle it
 
     @property
     def first_sentence(self) -> str:
@@ -44,6 +45,9 @@ def _of_grading(marks: "StudentMarks") -> Iterator[Problem]:
     if marks.graded is None:
         yield Problem("not graded yet", "Run `kmeans-course grade` again.")
         return
+    if marks.graded.tests and not all(mark.result for mark in marks.tests):
+        yield Problem("graded before the tests last changed", "Run `kmeans-course grade` again.")
+        return
     ungraded = [mark for mark in marks.tests if mark.auto is None and not mark.given]
     counted = [mark for mark in marks.marks.values() if mark.part.counts]
     for text in marks.graded.problems:
@@ -55,10 +59,10 @@ def _of_grading(marks: "StudentMarks") -> Iterator[Problem]:
             yield Problem(text, can_accept=True)
         elif waiting := [mark for mark in concerned if not mark.decided]:
             has_points = not any(mark in ungraded for mark in waiting)
-            yield Problem(text, _give_marks(waiting), can_accept=has_points)
+            yield _wanting_marks(text, waiting, can_accept=has_points)
             ungraded = [mark for mark in ungraded if mark not in waiting]
     if ungraded:
-        yield Problem(f"{_names(ungraded)} could not be graded", _give_marks(ungraded))
+        yield _wanting_marks(f"{_names(ungraded)} could not be graded", ungraded)
 
 
 def _of_marking(mark: "Mark") -> Iterator[Problem]:
@@ -76,8 +80,9 @@ def _of_marking(mark: "Mark") -> Iterator[Problem]:
         yield Problem(text, "Clear one of them in formgrader.")
 
 
-def _give_marks(marks: list["Mark"]) -> str:
-    return f"Give a mark for {_names(marks)}, in formgrader or on the marks sheet."
+def _wanting_marks(text: str, marks: list["Mark"], can_accept: bool = False) -> Problem:
+    remedy = f"Give a mark for {_names(marks)}, in formgrader or on the marks sheet."
+    return Problem(text, remedy, can_accept, tuple(mark.part.name for mark in marks))
 
 
 def _names(marks: list["Mark"]) -> str:

@@ -15,6 +15,7 @@ from .wording import plural
 from .workbook import is_open, workbook
 
 SHEET = "marks.xlsx"
+MARKUP = re.compile(r"^.*END MARK SCHEME.*|^[ =|:-]+$|^\| | \|$|\*\*|`", re.MULTILINE)
 
 
 def write_sheet(course: Course) -> list[str]:
@@ -88,9 +89,9 @@ def _enter(course: Course, changes: list[Typed]) -> None:
 
 
 def _marking_notes(course: Course, marks: ClassMarks) -> dict[str, str]:
-    """Each item's task as the masters have it, marking notes included."""
+    """Each item's marking notes in the masters, or its whole task if it has none."""
     items = [part for part in marks.parts if not part.is_test]
     masters = sorted({course.source / part.notebook for part in items})
     tasks = {cell.grade_id: cell.source for path in masters for cell in read_cells(path)}
-    markup = re.compile(r"^.*(BEGIN|END) MARK SCHEME.*\n?|^#+ |\*\*", re.MULTILINE)
-    return {part.name: markup.sub("", tasks.get(part.name, "")).strip() for part in items}
+    notes = {part.name: tasks.get(part.name, "").split("BEGIN MARK SCHEME")[-1] for part in items}
+    return {item: MARKUP.sub("", text) for item, text in notes.items()}

@@ -19,6 +19,7 @@ HOW = """\
 Type marks in the yellow boxes. A team item has one box, in the row of the team's first member.
 An empty box is left as it is; it never means 0. Students will read the comments.
 A student's PDFs and worksheet are in submitted/<student>/kmeans.
+Boxes at the far right are for functions that need a person's mark.
 To share the work, give each marker a copy. You may sort and delete rows; keep the columns.
 Read the copies back with: kmeans-course marks COURSE COPY1 COPY2"""
 OPEN = PatternFill("solid", fgColor="FFF9DB")
@@ -34,7 +35,7 @@ def workbook(
     book = Workbook()
     sheet = book.active
     sheet.title, sheet.freeze_panes = "Marks", "C2"
-    widths = ABOUT | {c.heading: 36 if c.is_comment else max(13, len(c.name) + 3) for c in columns}
+    widths = ABOUT | {c.heading: 36 if c.is_comment else len(c.heading) + 4 for c in columns}
     _headings(sheet, widths | {STAMP: 16})
     for row, student in enumerate(students, 2):
         me, problems = student.student, "; ".join(p.first_sentence for p in student.problems)
@@ -57,7 +58,8 @@ def workbook(
 def is_open(box: Box) -> bool:
     """Whether a marker should fill this box. A test has one only if a person must decide it."""
     mark, key = box.mark, box.student.student.id
-    wanted = not mark.part.is_test or mark.auto is None or bool(mark.given)
+    asked = any(mark.part.name in problem.parts for problem in box.student.problems)
+    wanted = not mark.part.is_test or asked or bool(mark.given)
     return wanted and key == min(mark.entries)
 
 
@@ -82,7 +84,7 @@ def _headings(sheet: Any, widths: dict[str, int]) -> None:
     for place, (heading, width) in enumerate(widths.items(), 1):
         cell = sheet.cell(1, place)
         _put(cell, heading)
-        cell.font, cell.fill, cell.border = Font(bold=True), CLOSED, BORDER
+        cell.font, cell.fill, cell.border = Font("Calibri", bold=True), CLOSED, BORDER
         sheet.column_dimensions[cell.column_letter].width = width
 
 
@@ -95,6 +97,11 @@ def _limit(sheet: Any, letter: str, out_of: float) -> None:
 
 def _guide(sheet: Any, notes: dict[str, str]) -> None:
     _headings(sheet, {"About": 28, "Notes for markers": 120})
-    for row, (name, text) in enumerate({"This sheet": HOW, **notes}.items(), 2):
+    row = 1
+    for name, text in {"This sheet": HOW, **notes}.items():
+        row += 1
         _put(sheet.cell(row, 1), title(name))
-        _put(sheet.cell(row, 2), text)
+        for line in filter(str.strip, text.splitlines()):
+            _put(sheet.cell(row, 2), line)
+            sheet.row_dimensions[row].height = 15 * (1 + len(line) // 110)
+            row += 1
