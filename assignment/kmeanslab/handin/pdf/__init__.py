@@ -87,7 +87,8 @@ def _restyle(node: Node, pictures: Pictures, formulas: list[Node]) -> Node:
     content: Any = node.get("c")
     match node.get("t"), content:
         case "Div", [[_, [box], _], blocks] if box in BOXES:
-            return _boxed(box, blocks)
+            inside = [raw("Block", f"#{box}["), *blocks, raw("Block", "]")]
+            return {"t": "Div", "c": [["", [], []], inside]}
         case "Code", [[_, ["InlineMath" | "DisplayMath" as mode], _], tex]:
             formulas.append({"t": "Math", "c": [{"t": mode}, tex]})
             return formulas[-1]
@@ -105,15 +106,10 @@ def _restyle(node: Node, pictures: Pictures, formulas: list[Node]) -> Node:
         ):
             return {"t": "Span", "c": [["", [], []], text]}  # a missing anchor would stop Typst
         case "Para", [{"t": "Strong"}]:  # a bold line stays with what follows, like a heading
-            return _boxed("block(sticky: true)", [node])
+            node["c"] = [raw("Inline", "#block(sticky: true)["), *content, raw("Inline", "]")]
         case "HorizontalRule", _:
             return raw("Block", "#line(length: 100%, stroke: rule)")
     return node
-
-
-def _boxed(function: str, blocks: list[Node]) -> Node:
-    inside = [raw("Block", f"#{function}["), *blocks, raw("Block", "]")]
-    return {"t": "Div", "c": [["", [], []], inside]}
 
 
 def _missing_fonts(text: str, typesetter: Typesetter) -> list[str]:
