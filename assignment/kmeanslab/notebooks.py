@@ -39,8 +39,8 @@ def parse_cells(content: bytes, name: str) -> list[Cell]:
         raise UnreadableNotebook(f"{name} is empty")
     try:
         notebook = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise UnreadableNotebook(f"{name} is cut off or is not a notebook ({error})") from None
+    except (ValueError, RecursionError):
+        raise UnreadableNotebook(f"{name} is cut off or is not a notebook") from None
     sheets = _part(notebook, "worksheets", list) or [notebook]
     cells = [cell for sheet in sheets for cell in _part(sheet, "cells", list)]
     if not cells:

@@ -31,5 +31,5 @@ def find_data(name_or_path: str | Path, suffix: str = "") -> Path:
                 return path
     raise FileNotFoundError(
         f"There is no file called '{name_or_path}' in {Path.cwd()} or in its data folder. "
-        "Check the spelling and the ending, or copy the file next to the notebook."
+        "Check the spelling and the ending, or copy the file there."
     )

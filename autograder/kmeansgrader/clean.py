@@ -15,7 +15,10 @@ PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 # MathJax would turn these into links, styles or scripts.
 ACTIVE_MATHS = re.compile(r"\\(?=href|require|style|class|cssId|unicode|mmlToken|bbox|begingroup)")
 
-_markdown = mistune.create_markdown(escape=True, plugins=["table", "strikethrough", "math"])
+_markdown = mistune.create_markdown(
+    renderer=mistune.HTMLRenderer(escape=True, allow_harmful_protocols=["attachment:"]),
+    plugins=["table", "strikethrough", "math"],
+)
 
 
 def prose(text: str, attachments: dict[str, Any] | None = None) -> str:

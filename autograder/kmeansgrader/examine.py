@@ -59,7 +59,10 @@ class Examiner:
                 attempts.append(attempt := self._attempt(test, code, number, helped))
                 if attempt.points == test.points and not attempt.failure:
                     return attempt
-        return max(attempts, key=lambda attempt: (attempt.points, -attempt.version, attempt.helped))
+        best = max(attempts, key=lambda attempt: attempt.points)  # the first of equals
+        if best.points == 0:  # then tell of its own mistake, and not of one that it inherited
+            return [attempt for attempt in attempts if attempt.version == best.version][-1]
+        return best
 
     def result(self, test: TestCell, code: Code, attempt: Attempt) -> TestResult:
         """The attempt as it is told: to the student by public examples, to the instructor whole."""

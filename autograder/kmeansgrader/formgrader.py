@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from kmeanslab.handin.worksheet import UnreadableWorksheet, filled_rows
+from kmeanslab.notebooks import text_of
 from kmeanslab.project import REPORT, WORKSHEET
 
 from . import clean
@@ -18,11 +19,17 @@ from .rebuild import Json
 
 WORKSHEET_ITEM = "teamwork"
 DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".xlsx")  # never a page that a browser would run
+STYLE = (
+    "<style>#notebook td, #notebook th {padding: 2px 10px} #notebook img {border: 0 !important} "
+    "summary {display: list-item; cursor: pointer}</style>"
+)
 
 
 class Extras:
-    def __init__(self, folder: Path, graded: Graded, key: Key, personal: list[str]) -> None:
-        self._graded, self._personal = graded, personal
+    def __init__(
+        self, folder: Path, graded: Graded, key: Key, personal: list[str], quoted: dict[str, str]
+    ) -> None:
+        self._graded, self._personal, self._quoted = graded, personal, quoted
         self._masters = {cell.grade_id: cell for cells in key.cells.values() for cell in cells}
         self.report_cells = {cell.grade_id for cell in key.cells[REPORT]}
         self.documents = sorted(p for p in folder.glob("*.*") if p.suffix.lower() in DOCUMENTS)
@@ -40,9 +47,9 @@ class Extras:
             f'<a href="{quote(p.name)}" target="_blank">{escape(p.name)}</a>'
             for p in self.documents
         ]
-        top = [
-            f"<b>{escape(problem)}.</b>" for problem in self._graded.problems if notebook in problem
-        ]
+        partners = f", with {' and '.join(student.partners)}" if student.partners else ""
+        top = [STYLE, f"<b>{escape(student.name or student.id)}</b>{escape(partners)}."]
+        top += [f"<b>{escape(text)}.</b>" for text in self._graded.problems if notebook in text]
         top.append("Also handed in: " + (", ".join(links) or "nothing") + ".")
         return [_note(" ".join(top)), *(new for cell in cells for new in self._with(cell, student))]
 
@@ -62,6 +69,13 @@ class Extras:
             notes = re.sub(r".*BEGIN MARK SCHEME.*", "\n---\n", self._masters[name].source)
             notes = re.sub(r".*END MARK SCHEME.*", "", notes)
             yield {**cell, "source": f"{_note(self._whose(name, student))['source']}\n\n{notes}"}
+        elif marks.get("solution") and marks.get("grade") and not marks.get("points"):
+            # Its points are given under its item, so a box for "out of 0" would only mislead.
+            yield {**cell, "metadata": {"nbgrader": {**marks, "grade": False}}}
+        elif cell["cell_type"] == "code" and "showAnswers(" in (source := text_of(cell["source"])):
+            # The saved output may be older than the answers, or the cell may never have been run.
+            html = "".join(answers for name, answers in self._quoted.items() if name in source)
+            yield {**cell, "outputs": [clean.shown({"text/html": html})]}
         else:
             yield cell
 
@@ -70,10 +84,11 @@ class Extras:
             which = student.reflection.removeprefix(f"{item}_")
             own = f" Theirs is number {which}." if which != student.reflection else ""
             return escape(f"Personal item, for {student.name or student.id} alone.{own}")
-        partners = " or ".join(student.partners)
-        return escape(
-            f"Team item. Mark it once, here or for {partners}." if partners else "Team item."
-        )
+        if not student.partners:
+            return "Team item."
+        if student.id < (first := min(student.partners)):
+            return escape(f"Team item. It counts for {' and '.join(student.partners)} too.")
+        return escape(f"Team item. Mark it on the page of {first}, and leave it empty here.")
 
 
 def _note(html: str) -> Json:

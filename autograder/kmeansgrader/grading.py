@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
@@ -52,6 +52,8 @@ def grade_class(course: Course, confined: bool = True) -> list[str]:
             supersede(course, name)
             store.clear(name)
             shutil.rmtree(course.autograded(name), ignore_errors=True)
+            with suppress(OSError):  # it may hold other assignments
+                course.autograded(name).parent.rmdir()
         for name in working.keys() - stored - fingerprints.keys():  # the gradebook lost them
             store.save(working[name], Graded.load(course, name) or Graded(""))
         try:

@@ -23,6 +23,7 @@ class Rebuilt:
         places = {place for place, cell in enumerate(released) if is_answer_cell(cell)}
         found = find_answers(own, released)
         self.answers, self.repairs = found.answers, found.repairs
+        self.quoted = ""  # each question with its answer, for the report's marker
         shown = {cell.source for cells in [released, *found.answers.values()] for cell in cells}
         twins, added = _sort_out(own, origins(own, released, places), shown)
         self.cells = [_theirs(cell) for cell in added.get(-1, [])]
@@ -35,6 +36,7 @@ class Rebuilt:
                     clean.prose(answer_text([part]), part.attachments) for part in parts
                 )
                 extras = [part for part in parts if part.outputs] + extras
+                self.quoted += clean.prose(released[place - 1].source) + cell["source"]
             elif given.grade_id in FUNCTIONS:
                 cell.update(_code_answer(twin, code.get(given.grade_id, "")))
             elif twin and twin.kind == given.kind == "code" and given.role != "test":
@@ -65,8 +67,8 @@ def _sort_out(
 
 def _code_answer(twin: Cell | None, graded: str) -> Json:
     """Their own cell if it holds all that was graded; else what was graded, wherever it was."""
-    pieces = [piece for piece in graded.split("\n\n") if not piece.startswith(("import ", "from "))]
-    if twin and twin.kind == "code" and all(piece in twin.source for piece in pieces):
+    lines = [line for line in graded.splitlines() if not line.startswith(("import ", "from "))]
+    if twin and twin.kind == "code" and all(line in twin.source for line in lines):
         return _content(twin)
     return {"source": graded}
 

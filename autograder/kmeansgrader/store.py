@@ -23,7 +23,8 @@ class Store:
         before = Graded.load(self._course, student.id, "superseded")
         if not (grades := self._grades(student.id)):
             self._book.update_or_create_student(student.id, **_names(student))
-            self._book.add_submission(ASSIGNMENT, student.id)
+            with self._book.db.no_autoflush:  # nbgrader builds the rows before it adds them
+                self._book.add_submission(ASSIGNMENT, student.id)
             grades = self._grades(student.id)
         moved, rows = [], []
         for key, cell, manual, waiting in grades:

@@ -35,7 +35,8 @@ def grade_team(examiner: Examiner, course: Course, team: list[Student]) -> dict[
     _run_tests(examiner, _code(notebooks, folder), graded)
     rebuilt = {name: _rebuild(course, name, notebooks.get(name), graded) for name in NOTEBOOKS}
     answers = {name: cells for one in rebuilt.values() for name, cells in one.answers.items()}
-    extras = formgrader.Extras(folder, graded, examiner.key, course.settings.personal_items)
+    quoted = {name: one.quoted for name, one in rebuilt.items()}
+    extras = formgrader.Extras(folder, graded, examiner.key, course.settings.personal_items, quoted)
     records = {}
     for student in team:
         target = course.autograded(student.id)

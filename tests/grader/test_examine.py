@@ -2,24 +2,34 @@
 
 import pytest
 
+from kmeansgrader.sandbox import proxy
+from kmeanslab.notebooks import Cell
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS
 from samples import ANSWERS, FULL, answer, points, with_first
 
-# The grader must pass on what the rules decide; tests/checks tries every answer on the rules.
 SAMPLES = sorted(ANSWERS.glob("*/*.py"))
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_a_sample_answer_costs_at_most_its_own_function(graded, path):
+def test_a_sample_answer_gets_its_mark_from_a_worker(examiner, path, monkeypatch):
+    if path.stem.startswith("wrong"):
+        monkeypatch.setattr(proxy, "CPU_SECONDS", 1.0)  # some never end
     function = path.parent.name
-    result = graded(**{function: answer(function, path.stem)})
-    lost = [n for n, got, full in zip(FUNCTIONS, points(result), FULL, strict=True) if got < full]
-    assert lost == ([function] if path.stem.startswith("wrong") else [])
-    if "forbidden" in path.stem:
-        assert result.tests[f"test_{function}"].points == 0
-        assert result.problems == [f"{function} hands its job to a toolbox, so it scores 0"]
-    else:
-        assert result.problems == []
+    notebooks = {name: [] for name in NOTEBOOKS}
+    for name, notebook in FUNCTIONS.items():
+        source = answer(name, path.stem if name == function else "right_plain")
+        notebooks[notebook].append(Cell("code", source))
+    test = next(test for test in examiner.key.tests if test.function == function)
+    attempt = examiner.best_attempt(test, proxy.Code(notebooks), [])
+    assert not attempt.failure
+    assert (attempt.points == test.points) == path.stem.startswith("right")
+    assert attempt.toolbox == ("forbidden" in path.stem)
+
+
+def test_a_toolbox_costs_its_own_function_and_is_flagged(graded):
+    result = graded(kMeansCompute=answer("kMeansCompute", "wrong_forbidden_scipy_attribute"))
+    assert points(result) == [3, 0, 2, 1, 1]
+    assert result.problems == ["kMeansCompute hands its job to a toolbox, so it scores 0"]
 
 
 def test_an_untouched_handout_earns_nothing(graded, shared_course):

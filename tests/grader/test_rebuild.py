@@ -171,6 +171,11 @@ def test_any_markdown_stays_inert_through_a_second_rendering(text):
     assert is_inert(markdown2html(clean.prose(text)))
 
 
+def test_the_report_page_has_the_answers_of_the_other_parts(graded, shared_course):
+    graded(results_iterations="Fourteen will do.")
+    assert "Fourteen will do." in json.dumps(autograded(shared_course, REPORT))
+
+
 def test_the_marker_sees_marking_notes_and_the_failing_input(graded, shared_course):
     graded(labelKMeans=answer("labelKMeans", "wrong_ties_last"))
     text = json.dumps([autograded(shared_course, name) for name in NOTEBOOKS])

@@ -24,6 +24,7 @@ IDLE_SECONDS = 10.0  # asleep or blocked; waiting for a busy machine's CPU does 
 MEMORY_BYTES = 2**30
 MOST_NESTED_CALLS = 8
 WATCH_INTERVAL = 0.05
+ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)  # not "waiting for the disk"
 
 
 @dataclass
@@ -84,6 +85,7 @@ class Sandbox:
                     0 <= number < len(self._offered) and self._depth < MOST_NESTED_CALLS
                 ):
                     budget.callbacks += 1
+                    budget.idle = 0  # it was waiting for us, and loops like this one use CPU
                     try:
                         message = "result", self._offered[number](*args, **kwargs)
                     except CallFailed as failure:
@@ -116,16 +118,16 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._started: float | None = None
-        self._idle = 0.0
+        self.idle = 0.0
         self.callbacks = 0
         self.exceeded: CallFailed | None = None
 
     def is_spent(self, process: psutil.Process) -> bool:
         cpu = sum(process.cpu_times()[:2])
         self._started = cpu if self._started is None else self._started
-        if process.status() != psutil.STATUS_RUNNING and not self.callbacks:
-            self._idle += WATCH_INTERVAL
-        if cpu - self._started > self._seconds or self._idle > IDLE_SECONDS:
+        if process.status() in ASLEEP and not self.callbacks:
+            self.idle += WATCH_INTERVAL
+        if cpu - self._started > self._seconds or self.idle > IDLE_SECONDS:
             self.exceeded = CallFailed("endless", "It did not finish, and was stopped.")
         elif process.memory_info().rss > MEMORY_BYTES:
             self.exceeded = CallFailed("crash", "It used over 1 GB of memory, and was stopped.")

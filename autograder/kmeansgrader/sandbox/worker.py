@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from kmeanslab.calls import CallFailed, call
-from kmeanslab.definitions import Function, StudentCode
+from kmeanslab.definitions import PROVIDED, Function, StudentCode
 from kmeanslab.notebooks import Cell
 from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
 
@@ -39,6 +39,7 @@ class Worker:
             found[name] = []
             for version in self._code.versions(name)[:MOST_VERSIONS]:
                 needs = version.needs()
+                shown = [s for s in needs if not (s.is_import and s.sets <= PROVIDED.keys())]
                 reads = {OTHER_SPELLINGS.get(read, read) for s in needs for read in s.reads}
                 found[name].append(
                     {
@@ -46,7 +47,9 @@ class Worker:
                         "notebook": version.notebook,
                         "repair": version.repair,
                         "is_written": version.is_written,
-                        "code": "\n\n".join(statement.text.rstrip() for statement in needs),
+                        "code": "\n".join(
+                            s.text.rstrip() + "\n" * (not s.is_import) for s in shown
+                        ),
                         "calls": [other for other in FUNCTIONS if other in reads - {name}],
                     }
                 )
