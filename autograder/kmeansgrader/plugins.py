@@ -28,6 +28,8 @@ class Grader(NotebookExporter):
     damaged notebook before any preprocessor saw it.
     """
 
+    parent: Any  # nbgrader's Autograde
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self._course = Course(Path(self.parent.coursedir.root))
@@ -109,7 +111,8 @@ def _follow(book: api.Gradebook, notebook: api.Notebook, cells: list[NotebookNod
 def _remove(book: api.Gradebook, cell: Any, tables: list[Any]) -> None:
     for table in tables:
         for row in book.db.query(table).filter_by(cell_id=cell.id):
-            if getattr(row, "manual_score", None) is not None or getattr(row, "manual_comment", ""):
+            given = row.manual_score if table is api.Grade else row.manual_comment or None
+            if given is not None:
                 raise RuntimeError(
                     f"cell {cell.name} is gone, but holds a mark or comment for {row.student.id}. "
                     "Put the cell back, or clear that in formgrader."

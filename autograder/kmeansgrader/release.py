@@ -98,7 +98,7 @@ def _require_model_passes(course: Course, key: Key, confined: bool) -> None:
 
 
 def _record(key: Key, built: Path) -> dict[str, Any]:
-    rules = {
+    rules: dict[str, Any] = {
         f"{function}: {name}": rule
         for function, table in checks.describe_rules().items()
         for name, rule in table.items()

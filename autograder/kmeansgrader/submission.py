@@ -21,6 +21,8 @@ from .sandbox.proxy import Code
 
 REBUILD_SECONDS = 30
 MOST_MODULE_BYTES = 2**20
+# A library that only the student has, or something that confinement forbids.
+NOT_HERE = re.compile("ModuleNotFoundError|PermissionError")
 
 
 def grade_team(examiner: Examiner, course: Course, team: list[Student]) -> dict[str, Graded]:
@@ -87,6 +89,11 @@ def _remark(
     """Note how the function was found, and whatever the instructor should look at."""
     if attempt.toolbox:
         graded.problems.append(f"{name} hands its job to a toolbox, so it scores 0")
+    evidence = attempt.failure + "".join(
+        verdict.evidence() for verdict in attempt.verdicts.values()
+    )
+    if not attempt.toolbox and (refused := NOT_HERE.search(evidence)):
+        graded.problems.append(f"{name} may fail only on the grader: it met a {refused[0]}")
     home = [cell for cell in cells if cell.grade_id == name]
     if not any(version["is_written"] for version in versions):
         sources = "\n".join(cell.source for cell in cells if cell.kind == "code")

@@ -95,6 +95,11 @@ def test_harmless_habits_cost_nothing(graded, lines):
     assert points(graded(compressionRatio=with_first("compressionRatio", lines))) == FULL
 
 
+def test_a_library_that_the_grader_lacks_is_no_silent_zero(graded):
+    result = graded(recolorImage="import bars\n" + with_first("recolorImage", "bars.show()"))
+    assert "recolorImage may fail only on the grader" in result.problems[0]
+
+
 def test_a_toolbox_in_scratch_code_costs_nothing(graded):
     scratch = "from scipy.cluster.vq import kmeans2\nimport faiss, cv2\nkmeans2(np.eye(3), 2)\n"
     result = graded(kMeansCompute=scratch + answer("kMeansCompute"))

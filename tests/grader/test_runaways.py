@@ -10,7 +10,7 @@ from samples import points, with_first
 
 RUNAWAYS = {
     "loop": "while True: pass",
-    "loop that swallows": "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
+    "loop that swallows": "while 1:\n try:\n  while 1: pass\n except BaseException: pass",
     "loop in C": "sum(range(10**15))",
     "sleep": "import time; time.sleep(10**6)",
     "exit": "import os; os._exit(0)",
@@ -24,7 +24,8 @@ RUNAWAYS = {
     "result in itself": "loop = []; loop.append(loop); return loop",
     "input": "input()",
     "child": "import subprocess; subprocess.run(['sleep', '1234'])",
-    "noise on the pipe": "import os\nfor fd in range(3, 30):\n    try: os.write(fd, b'\\1' * 99)\n    except OSError: pass",
+    "noise on the pipe": "import os\nfor fd in range(3, 30):\n"
+    " try: os.write(fd, b'\\1' * 99)\n except OSError: pass",
     "equal to anything": "return type('Any', (), {'__eq__': lambda *a: True})()",
 }
 
