@@ -28,7 +28,6 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from samples import model_answers  # noqa: E402
 
 MODEL = model_answers()
-ROUNDS = 2
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter  # --cpu: a busy machine
 
 
@@ -78,14 +77,13 @@ def with_interact(explorer, name):
 def compare(make, name):
     """The median seconds of a move, ours and the baseline's. The two take turns."""
     ours, theirs = [], []
-    for _ in range(ROUNDS):
-        fast, slow = make().controls[name], with_interact(make(), name).controls[name]
-        for value in new_values(fast):
-            ours.append(seconds(fast, value))
-            shown = InteractiveShell.instance().display_pub.outputs
-            shown.clear()
-            theirs.append(seconds(slow, value))
-            assert "image/png" in shown[0]["data"], "the baseline drew nothing"
+    fast, slow = make().controls[name], with_interact(make(), name).controls[name]
+    shown = InteractiveShell.instance().display_pub.outputs
+    for value in new_values(fast):
+        ours.append(seconds(fast, value))
+        shown.clear()
+        theirs.append(seconds(slow, value))
+        assert "image/png" in shown[0]["data"], "the baseline drew nothing"
     return median(ours), median(theirs)
 
 
