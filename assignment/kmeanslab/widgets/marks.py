@@ -10,7 +10,14 @@ from matplotlib.lines import Line2D
 from ..plots import COLOURS, MARKERS, plane
 
 MEAN: dict[str, Any] = {"marker": "X", "ms": 14, "mec": "black", "mew": 1.3, "ls": ""}
-RING: dict[str, Any] = {"marker": "o", "ms": 9, "mfc": "none", "mec": "#333333", "mew": 0.7, "ls": ""}
+RING: dict[str, Any] = {
+    "marker": "o",
+    "ms": 9,
+    "mfc": "none",
+    "mec": "#333333",
+    "mew": 0.7,
+    "ls": "",
+}
 HERE: dict[str, Any] = {
     "marker": "o",
     "ms": 9,
