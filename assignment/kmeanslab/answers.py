@@ -43,9 +43,7 @@ def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found
                 continue
             typed = added_text(cell.source, released[was].source)
             if answer is not None and not typed and owner.count(answer) == 1:
-                typed = (
-                    cell.source
-                )  # all that is left here may be an answer in the question's words
+                typed = cell.source  # it may be an answer in the question's own words
             cell = replace(cell, kind="markdown", source=typed)
         if cell.source.strip() or was in names:
             parts.setdefault(answer, []).append((cell, was))

@@ -19,6 +19,7 @@ from .key import Key
 from .release import require_released
 from .sandbox.launch import Launcher
 from .store import Store
+from .wordings import Wordings
 
 
 class Grader(NotebookExporter):
@@ -126,3 +127,4 @@ def after_generating(assignment: str, **_: Any) -> None:
     if assignment == ASSIGNMENT:
         course = Course(Path.cwd())
         handout.add_provided(course.release, Key(course.source, course.settings.seed))
+        Wordings(course).save()

@@ -16,6 +16,7 @@ from .examine import Examiner
 from .intake.overrides import write_template
 from .key import Key, digest, points_in
 from .sandbox.launch import Launcher
+from .wordings import Wordings
 
 FORMAT = 1
 FOR_STUDENTS = ("GUIDE.md", "environment.yml", WORKSHEET)
@@ -67,6 +68,7 @@ def release(course: Course) -> list[str]:
             course.release.rename(draft / "old")
         course.release.parent.mkdir(exist_ok=True)
         built.rename(course.release)
+    Wordings(course).save()
     write_whole(course.root / "handout.zip", archive)
     changes = _changes(_last_record(course), record)
     write_whole(course.records / "release.json", json.dumps(record, indent=1))

@@ -18,6 +18,7 @@ from .graded import Graded, TestResult
 from .key import digest
 from .rebuild import Rebuilt
 from .sandbox.proxy import Code
+from .wordings import Wordings
 
 REBUILD_SECONDS = 30
 MOST_MODULE_BYTES = 2**20
@@ -28,10 +29,10 @@ NOT_HERE = re.compile("ModuleNotFoundError|PermissionError")
 def grade_team(examiner: Examiner, course: Course, team: list[Student]) -> dict[str, Graded]:
     """Grade files that these students share, and write each one's autograded folder."""
     folder, graded = course.submitted(team[0].id), Graded("")
-    notebooks = {}
+    notebooks, wordings = {}, Wordings(course)
     for name in NOTEBOOKS:
         try:
-            notebooks[name] = read_cells(folder / name)
+            notebooks[name] = wordings.brought_up_to_date(read_cells(folder / name))
         except UnreadableNotebook as error:
             graded.problems.append(str(error))
     _run_tests(examiner, _code(notebooks, folder), graded)

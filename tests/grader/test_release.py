@@ -89,7 +89,7 @@ def test_nothing_hidden_is_in_the_handout(pristine_course):
     secrets = [line for line in secrets if len(line) > 36]
     assert len(regions) > 20 and len(secrets) > 40
     assert [line for line in secrets if line in text] == []
-    assert not re.search(r"kmeansgrader|kmeansref|82[, ]?688\b|\b4\.755\b", text)
+    assert not re.search(r"kmeansgrader|kmeansref|(?<![\d.])82[, ]?688\b|\b4\.755\b", text)
 
 
 def test_the_handout_needs_nothing_else_of_ours(pristine_course, tmp_path):

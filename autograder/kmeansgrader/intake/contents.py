@@ -12,6 +12,7 @@ from kmeanslab.project import FUNCTIONS, NOTEBOOKS, OTHER_SPELLINGS, PART1, PART
 from kmeanslab.team import Member, members, writer
 
 from ..course import Course, CourseError
+from ..wordings import Wordings
 from .uploads import Store, digest_of
 
 NAMES = {
@@ -58,6 +59,7 @@ class Reader:
             raise CourseError(
                 f"In {course.release}, {error}. Run `kmeans-course release`."
             ) from None
+        self.wordings = Wordings(course)
         self.marks = {name: _marks(cells) for name, cells in self.released.items()}
         self.given = {_code(c) for cells in self.released.values() for c in cells}
         self.handout = {  # the blank worksheet, and anything else that students were given
@@ -94,10 +96,10 @@ class Reader:
 
     def _written(self, cells: list[Cell], roles: list[str]) -> dict[str, str]:
         answers: dict[str, list[Cell]] = {}
+        cells = self.wordings.brought_up_to_date(cells)
         for role in roles:
-            with suppress(
-                Exception
-            ):  # the grader searches too, and makes it that student's problem
+            # The grader searches too, and makes a failure that student's problem.
+            with suppress(Exception):
                 answers |= written_answers(cells, self.released[role])
         return {
             name: answer_text(answer) for name, answer in answers.items() if is_answered(answer)

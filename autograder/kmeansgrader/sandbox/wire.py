@@ -59,7 +59,8 @@ def encode(value: Any, name_of: Callable[[Any], int]) -> bytes:
             return {"dict": [[plain(key), plain(part)] for key, part in item.items()]}
         if callable(item):
             return {"function": name_of(item)}
-        if not hasattr(item, "__array__") or isinstance(item, np.generic):
+        is_array = hasattr(item, "__array__") or hasattr(item, "__array_interface__")
+        if not is_array or isinstance(item, np.generic):
             return {"opaque": type(item).__name__}
         array = np.asarray(item)
         if array.dtype.kind not in NUMERIC:
