@@ -170,6 +170,8 @@ class _Run:
             return None
         if rule != "numIter":
             return None if self.has_failed("numIter", "tolerance", *LONG_RUN) else self.fault
+        if self.has_failed(*LONG_RUN) and self.stop > 1:
+            return None  # it may have taken another way to the same means
         if self.has_failed(*STOPPING) and self.has_reached(count):
             return None  # a true count of a run that went on too long
         if count < self.stop:

@@ -34,6 +34,7 @@ _RATIO = "The ratio is wrong. The original takes 24 bits a pixel, and has no pal
 def draw(random: Random, model: Model) -> Iterator[Case]:
     def case(rule: str, k: int, low: int = 200, high: int = 400) -> Case:
         height, width = random.sample(range(low, high, 10), 2)
+        width += 1  # so that mixing up the sides never looks like a bit more for each pixel
         bits, ratio = model["compressionRatio"](height, width, k)
         one_more_row, _ = model["compressionRatio"](height + 1, width, k)
         each = (one_more_row - bits) // width
@@ -101,7 +102,7 @@ def _bits_faults(case: Case, bits: float, failed: Collection[str]) -> Iterator[F
         case.rule == "index bits" or "palette bits" in failed
     ):
         yield Fault("palette bits", _NO_PALETTE if bits == for_pixels else _PALETTE)
-    elif each == want["perPixel"] + 1:
+    elif each == want["perPixel"] + 1 and "index bits" not in failed:
         yield Fault("whole bits", _ONE_TOO_MANY, detail)
     elif case.rule == "whole bits" and "index bits" not in failed:
         yield Fault("whole bits", _FRACTION if each % 1 else _ROUNDED_DOWN, detail)

@@ -51,7 +51,7 @@ _REMEMBERS = (
 _COLOURS = "Your code seems to expect a certain number of colours. Every one of them counts."
 _SIDES = "This image is not square. Are height and width mixed up? The height comes first."
 
-_BRIGHT = np.array([[200, 40, 40], [40, 180, 60], [50, 60, 210]])
+_BRIGHT = np.array([[200, 40, 40], [30, 130, 40], [50, 60, 210]])
 _OWNERS = np.array([[1, 0, 0], [2, 1, 0], [2, 2, 1]])
 _SO_FAR = ("whole range", "Euclidean")
 
@@ -62,7 +62,7 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         return Case(rule, args, {"image": np.asarray(model["recolorImage"](*args))}, cause, needs)
 
     def near(colours: np.ndarray, low: int, high: int) -> np.ndarray:
-        return np.clip(colours + whole_numbers(random, low, high, *colours.shape), 0, 255)
+        return np.clip(colours + whole_numbers(random, low, high, *colours.shape), 1, 254)
 
     # Whichever way round uint8 is subtracted, one of these three does not overflow.
     palette = near(_BRIGHT, 0, 20)
