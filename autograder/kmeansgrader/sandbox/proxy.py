@@ -76,7 +76,7 @@ class Sandbox:
     def _converse(self, worker: Started, budget: "Budget", message: tuple[Any, ...]) -> Any:
         while True:
             wire.send(worker.requests, self._pickle(message))
-            match wire.decode(wire.receive(worker.replies), lambda number: Held(self, number)):
+            match wire.decode(wire.receive(worker.replies), self._function):
                 case ["result", result]:
                     return result
                 case ["failed", kind, str(text), str(line), str(inside)] if kind in get_args(Kind):
@@ -96,6 +96,10 @@ class Sandbox:
                         budget.callbacks -= 1
                 case _:
                     raise ValueError("not a reply")
+
+    def _function(self, number: int) -> Function:
+        is_shared = 0 <= number < len(wire.SHARED_FUNCTIONS)
+        return wire.SHARED_FUNCTIONS[number] if is_shared else Held(self, number)
 
     def _pickle(self, message: tuple[Any, ...]) -> bytes:
         buffer = io.BytesIO()
@@ -184,7 +188,7 @@ class _Pickler(cloudpickle.Pickler):
 
     def persistent_id(self, item: Any) -> int | None:
         """A function that lives in another worker is sent as a number to call back."""
-        if not isinstance(item, Held | Proxy):
+        if type(item) not in (Held, Proxy):
             return None
         if item not in self.offered:
             self.offered.append(item)

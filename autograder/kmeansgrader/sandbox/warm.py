@@ -7,8 +7,6 @@ import socket
 import sys
 from pathlib import Path
 
-import kmeanslab.checks  # noqa: F401  (the tests' distance functions; load them once, here)
-
 from . import worker
 
 

@@ -13,8 +13,12 @@ from typing import IO, Any
 
 import numpy as np
 
+from kmeanslab.checks.distances import DISTANCES
+
 MAX_MEGABYTES = 16
 NUMERIC = "biuf"  # NumPy's kinds: bool, signed, unsigned, float
+# Both sides have these, under the first numbers, so a stand-in need not call back for each pair.
+SHARED_FUNCTIONS = list(DISTANCES.values())
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Worker:
 
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._incoming, self._outgoing = incoming, outgoing
-        self._functions: list[Function] = []  # the grader knows each by its place in this list
+        self._functions: list[Function] = [*wire.SHARED_FUNCTIONS]  # known by their places here
 
     def open(self, notebooks: dict[str, list[Cell]], modules: dict[str, bytes]) -> None:
         for name, content in modules.items():
