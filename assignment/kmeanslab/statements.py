@@ -33,13 +33,25 @@ class Statement:
 
     @property
     def is_definition(self) -> bool:
-        """A def, class, import or lambda, or a wrapping such as `f = cache(f)`."""
+        """A def, class, import or lambda, or a def with a syntax error."""
         match self.node:
             case ast.Assign(value=ast.Lambda()) | ast.FunctionDef() | ast.ClassDef():
                 return True
+        return self.is_import or bool(self.error)
+
+    @property
+    def may_be_function(self) -> bool:
+        """A definition, an alias such as `sum = np.sum`, or a wrapping such as `f = cache(f)`."""
+        match self.node:
+            case ast.Assign(targets=[ast.Name()], value=ast.Name() | ast.Attribute()):
+                return True
             case ast.Assign(targets=[ast.Name(target)], value=ast.Call(args=[ast.Name(wrapped)])):
                 return target == wrapped
-        return self.is_import or bool(self.error)
+        return self.is_definition
+
+    @property
+    def sets_attribute(self) -> bool:
+        return isinstance(self.node, ast.Assign) and isinstance(self.node.targets[0], ast.Attribute)
 
     @property
     def is_stub(self) -> bool:
@@ -56,7 +68,7 @@ def rejoin(sources: list[str]) -> list[str]:
     joined: list[str] = []
     for source in sources:
         unfinished = joined and "def " in joined[-1] and not FINAL_RETURN.search(joined[-1])
-        if unfinished and INDENTED_START.match(source):
+        if unfinished and INDENTED_START.match(source) and _continues(joined[-1], source):
             joined[-1] += "\n" + source
         else:
             joined.append(source)
@@ -70,8 +82,14 @@ def split(source: str, cell: int) -> list[Statement]:
         try:
             return list(_parse(source, cell))
         except UNPARSABLE:
+            source = re.sub(r"(?m)^%pylab\b.*", "from pylab import *", source)
             plain = MAGIC.sub(lambda magic: magic[1] + (magic[2] or "pass"), source)
             return list(_salvage(BLOCK_START.split(plain), cell))
+
+
+def _continues(above: str, source: str) -> bool:
+    """Jupyter also runs a whole cell that is indented by a stray space."""
+    return all(statement.node for statement in split(f"{above}\n{source}", 0)[-1:])
 
 
 def _salvage(blocks: list[str], cell: int) -> Iterator[Statement]:

@@ -5,6 +5,7 @@ import io
 import math
 import numbers
 import traceback
+from collections.abc import Collection
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from html import escape
@@ -31,7 +32,7 @@ class Attempt:
     """One run of a test cell, on one definition of its function."""
 
     version: int
-    helped: bool  # the earlier functions were the model's
+    helped: str  # the form of the model's results, if it stood in for the earlier functions
     points: float
     verdicts: dict[str, checks.Verdict]
     failure: str  # why the cell's own code failed, if it did; for the instructor alone
@@ -48,20 +49,29 @@ class Examiner:
         with Sandbox(self._launcher, code) as sandbox:
             return sandbox.request("survey")
 
-    def best_attempt(self, test: TestCell, code: Code, versions: list[dict[str, Any]]) -> Attempt:
+    def best_attempt(
+        self,
+        test: TestCell,
+        code: Code,
+        versions: list[dict[str, Any]],
+        faulty: Collection[str] = (),
+    ) -> Attempt:
         """Try the student's own chain of functions; if that fails, charge no mistake twice."""
-        attempts = []
-        for number, version in enumerate(versions or [{"calls": []}]):
-            if number and (not version["is_written"] or version["code"] == versions[0]["code"]):
+        attempts, tried = [], set()
+        for number, version in enumerate(versions or [{"calls": [], "code": ""}]):
+            if number and (not version["is_written"] or version["code"] in tried):
                 continue
-            leans_on_earlier = set(version["calls"]) & set(_earlier(test.function))
-            for helped in (False, True) if leans_on_earlier else (False,):
+            tried.add(version["code"])
+            leans_on = set(version["calls"]) & set(_earlier(test.function))
+            # It may rely on the container that their own, faulty, function returns.
+            forms = ["arrays"] * bool(leans_on) + ["lists", "columns"] * bool(leans_on & {*faulty})
+            for helped in ["", *forms]:
                 attempts.append(attempt := self._attempt(test, code, number, helped))
                 if attempt.points == test.points and not attempt.failure:
                     return attempt
         best = max(attempts, key=lambda attempt: attempt.points)  # the first of equals
         if best.points == 0:  # then tell of its own mistake, and not of one that it inherited
-            return [attempt for attempt in attempts if attempt.version == best.version][-1]
+            return [attempt for attempt in attempts if attempt.version == best.version][:2][-1]
         return best
 
     def result(self, test: TestCell, code: Code, attempt: Attempt) -> TestResult:
@@ -82,7 +92,7 @@ class Examiner:
             result.evidence += attempt.failure
         return result
 
-    def _attempt(self, test: TestCell, code: Code, version: int, helped: bool) -> Attempt:
+    def _attempt(self, test: TestCell, code: Code, version: int, helped: str) -> Attempt:
         sitting = Sitting(self.key, test.points)
         with ExitStack() as stack:
             proxies = self._proxies(stack, test, code, version, helped)
@@ -101,7 +111,7 @@ class Examiner:
         return Attempt(version, helped, points, sitting.verdicts, failure, toolbox)
 
     def _proxies(
-        self, stack: ExitStack, test: TestCell, code: Code, version: int, helped: bool
+        self, stack: ExitStack, test: TestCell, code: Code, version: int, helped: str
     ) -> dict[str, Proxy]:
         """Each function has a worker to itself, so none can reach a stand-in meant for another."""
 
@@ -115,6 +125,7 @@ class Examiner:
                 name,
                 version if name == test.function else 0,
                 {other: model[other] for other in _earlier(name) if helped},
+                helped,
             )
             for name in FUNCTIONS
         }

@@ -61,10 +61,17 @@ def add_provided(folder: Path, key: Key) -> None:
 
 
 def refuse_leaks(folder: Path, key: Key) -> None:
-    """A mistyped marker makes nbgrader hand out what it was meant to hide."""
-    for stray in folder.glob("*.ipynb"):
-        if stray.name not in NOTEBOOKS:
-            raise CourseError(f"{key.folder / stray.name} would be handed out. Move it elsewhere.")
+    """nbgrader hands out copies of the masters, and whatever a mistyped marker was to hide."""
+    stems = tuple(Path(name).stem for name in NOTEBOOKS)
+    for path in filter(Path.is_file, folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        is_copy = path.suffix == ".ipynb" or path.name.startswith(stems)  # a backup, an export
+        if name not in NOTEBOOKS and (
+            is_copy or MARKER.search(path.read_bytes().decode("latin-1"))
+        ):
+            raise CourseError(
+                f"{key.folder / name} would be handed out, and may hold solutions. Move it away."
+            )
     for name in NOTEBOOKS:
         for cell in read_cells(folder / name):
             if marker := MARKER.search(cell.source):

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from kmeanslab import checks
-from kmeanslab.definitions import Function, prerequisites
+from kmeanslab.definitions import Function
 from kmeanslab.notebooks import Cell, UnreadableNotebook, read_cells
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS
 from kmeanslab.saved import NotReady
+from kmeanslab.versions import prerequisites
 
 from .course import CourseError
 from .materials import LAB, model_functions
@@ -70,11 +71,17 @@ class Key:
         ]
 
     @cached_property
+    def data_files(self) -> dict[str, bytes]:
+        return {f"data/{p.name}": p.read_bytes() for p in sorted(self.folder.glob("data/*.*"))}
+
+    @cached_property
     def fingerprint(self) -> str:
         """Changes whenever a mark could: with the masters, their data, the seed or our code."""
         code = [path for folder in (LAB, Path(__file__).parent) for path in folder.rglob("*.py")]
-        files = sorted([*code, *self.folder.glob("*.ipynb"), *self.folder.glob("data/*.*")])
-        return digest([str(self.seed), *(path.read_bytes() for path in files)])
+        files = sorted([*code, *self.folder.glob("*.ipynb")])
+        return digest(
+            [str(self.seed), *(path.read_bytes() for path in files), *self.data_files.values()]
+        )
 
 
 def points_in(folder: Path) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """The classes that nbgrader_config.py plugs into nbgrader's own commands."""
 
+import warnings
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import NbGraderPreprocessor
+from sqlalchemy.exc import SAWarning
 
 from . import handout
 from .classlist import ClassList
@@ -47,6 +49,12 @@ class Grader(NotebookExporter):
         require_released(course, key, confined)
         self._students = ClassList.load(course).students
         self._examiner = Examiner(key, Launcher(course.root, confined))
+        # nbgrader never shows us an upload whose notebooks are all misnamed, so its old marks go now.
+        working = [s for s in self._students.values() if course.submitted(s.id).is_dir()]
+        with course.gradebook() as book:
+            for name in changed_teams(course, key, working)[1]:
+                Store(course, key, book).clear(name)
+        warnings.filterwarnings("ignore", category=SAWarning)  # nbgrader's own, several a student
 
     def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> Any:
         if resources["nbgrader"]["assignment"] != ASSIGNMENT:
@@ -60,8 +68,10 @@ class Grader(NotebookExporter):
 
     def _grade(self, name: str) -> None:
         course, examiner, student = self._course, self._examiner, self._students[name]
-        for notebook in course.autograded(name).glob("*.ipynb"):
-            notebook.unlink()  # nbgrader has just reset some of this student's grades
+        # nbgrader has just reset some grades, and has copied in whatever pages the student sent.
+        for path in course.autograded(name).rglob("*.*"):
+            if path.is_file() and path.suffix.lower() in (".ipynb", ".html", ".htm", ".svg"):
+                path.unlink()
         _, fingerprints = changed_teams(course, examiner.key, [student])
         graded = grade_safely(examiner, course, [student])[name]
         graded.fingerprint = fingerprints[name] if graded.tests else ""

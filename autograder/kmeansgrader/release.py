@@ -59,8 +59,8 @@ def release(course: Course) -> list[str]:
         handout.generate(course, draft / "new", f"sqlite:///{draft / 'rehearsal.db'}")
         built = draft / "new" / ASSIGNMENT
         _require_model_passes(course, key, confined=False)  # the instructor's own code
-        handout.add_provided(built, key)
         handout.refuse_leaks(built, key)
+        handout.add_provided(built, key)
         archive = handout.zipped(built)
         record = _record(key, built)
         handout.generate(course, draft / "again", course.db_url)

@@ -3,17 +3,16 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
 
 from kmeanslab.answers import answer_text, is_answered
 from kmeanslab.calls import CallFailed, time_limit
 from kmeanslab.notebooks import Cell, UnreadableNotebook, read_cells
-from kmeanslab.project import FUNCTIONS, NOTEBOOKS, REPORT
+from kmeanslab.project import NOTEBOOKS, REPORT
 
-from . import formgrader
+from . import formgrader, remarks
 from .classlist import Student
 from .course import Course, write_whole
-from .examine import Attempt, Examiner
+from .examine import Examiner
 from .graded import Graded, TestResult
 from .key import digest
 from .rebuild import Rebuilt
@@ -22,8 +21,7 @@ from .wordings import Wordings
 
 REBUILD_SECONDS = 30
 MOST_MODULE_BYTES = 2**20
-# A library that only the student has, or something that confinement forbids.
-NOT_HERE = re.compile("ModuleNotFoundError|PermissionError")
+READS_DATA = re.compile(r"loadDataset|readImage|data/")
 
 
 def grade_team(examiner: Examiner, course: Course, team: list[Student]) -> dict[str, Graded]:
@@ -35,7 +33,7 @@ def grade_team(examiner: Examiner, course: Course, team: list[Student]) -> dict[
             notebooks[name] = wordings.brought_up_to_date(read_cells(folder / name))
         except UnreadableNotebook as error:
             graded.problems.append(str(error))
-    _run_tests(examiner, _code(notebooks, folder), graded)
+    _run_tests(examiner, notebooks, folder, graded)
     rebuilt = {name: _rebuild(course, name, notebooks.get(name), graded) for name in NOTEBOOKS}
     answers = {name: cells for one in rebuilt.values() for name, cells in one.answers.items()}
     quoted = {name: one.quoted for name, one in rebuilt.items()}
@@ -66,57 +64,30 @@ def _code(notebooks: dict[str, list[Cell]], folder: Path) -> Code:
     return Code(sources, {path.name: path.read_bytes() for path in modules})
 
 
-def _run_tests(examiner: Examiner, code: Code, graded: Graded) -> None:
+def _run_tests(
+    examiner: Examiner, notebooks: dict[str, list[Cell]], folder: Path, graded: Graded
+) -> None:
+    code = _code(notebooks, folder)
     try:
         versions = examiner.survey(code)
     except CallFailed as failure:
-        graded.problems += [f"{name} is too tangled to read: {failure}" for name in code.notebooks]
-        code, versions = Code({}), {}
+        graded.problems += [f"{name} is too tangled to read: {failure}" for name in notebooks]
+        notebooks, versions = {}, {}
+    if READS_DATA.search(str(versions)):
+        code.files |= examiner.key.data_files
     for test in examiner.key.tests:
-        if test.notebook not in code.notebooks:
+        if test.notebook not in notebooks:
             graded.tests[test.name] = TestResult(test.function, None, test.points)
             continue
         own = versions.get(test.function, [])
-        attempt = examiner.best_attempt(test, code, own)
+        faulty = [done.function for done in graded.tests.values() if done.points != done.out_of]
+        attempt = examiner.best_attempt(test, code, own, faulty)
         graded.tests[test.name] = examiner.result(test, code, attempt)
         if test.function and test.function not in graded.code:
             graded.code[test.function] = own[attempt.version]["code"] if own else ""
-            _remark(test.function, own, attempt, code.notebooks[test.notebook], graded)
-
-
-def _remark(
-    name: str, versions: list[dict[str, Any]], attempt: Attempt, cells: list[Cell], graded: Graded
-) -> None:
-    """Note how the function was found, and whatever the instructor should look at."""
-    if attempt.toolbox:
-        graded.problems.append(f"{name} hands its job to a toolbox, so it scores 0")
-    evidence = attempt.failure + "".join(
-        verdict.evidence() for verdict in attempt.verdicts.values()
-    )
-    if not attempt.toolbox and (refused := NOT_HERE.search(evidence)):
-        graded.problems.append(f"{name} may fail only on the grader: it met a {refused[0]}")
-    home = [cell for cell in cells if cell.grade_id == name]
-    if not any(version["is_written"] for version in versions):
-        sources = "\n".join(cell.source for cell in cells if cell.kind == "code")
-        misnamed = re.search(rf"^def (?!{name}\b)((?i:{name})\w*)", sources, re.MULTILINE)
-        if misnamed or (not versions and any("return" in cell.source for cell in home)):
-            graded.problems.append(f"{name} may have been written under another name")
-        elif not versions:
-            graded.notes.append(f"{name}: no cell defines it")
-        return
-    version = versions[attempt.version]
-    written = len({v["code"] for v in versions if v["is_written"]})
-    in_place = any(version["spelling"] in cell.source for cell in home)
-    repairs = [
-        version["repair"],
-        version["spelling"] != name and f"accepted as {version['spelling']}",
-        version["notebook"] != FUNCTIONS[name] and f"found in {version['notebook']}",
-        written > 1 and "defined more than once, and the best definition counts",
-        written == 1 and len(home) > 1 and "its cell was duplicated",
-        not in_place and "found without the help of its cell's nbgrader name",
-        attempt.helped and attempt.points > 0 and "tested with right versions of earlier functions",
-    ]
-    graded.notes += [f"{name}: {repair}" for repair in repairs if repair]
+            found = test.function, own, attempt, notebooks[test.notebook]
+            graded.problems += remarks.problems(*found)
+            graded.notes += remarks.repairs(*found)
 
 
 def _rebuild(course: Course, name: str, own: list[Cell] | None, graded: Graded) -> Rebuilt:

@@ -61,6 +61,17 @@ def test_plain_nbgrader_gives_the_same_marks(course, tmp_path):
     assert (rows["cut"]["status"], rows["cut"]["programs"]) == ("attention", "")
 
 
+def test_plain_nbgrader_drops_the_mark_of_an_upload_that_it_cannot_see(course):
+    write_files(course.submitted("ada"), hand_in(course))
+    run("nbgrader", "autograde", "kmeans", cwd=course.root)
+    for name in NOTEBOOKS:
+        (course.submitted("ada") / name).rename(course.submitted("ada") / f"final {name}")
+    run("nbgrader", "autograde", "kmeans", cwd=course.root, check=False)
+    run("nbgrader", "export", cwd=course.root)
+    row = table(course.root / "grades.csv")["ada"]
+    assert (row["status"], row["programs"]) == ("attention", "")
+
+
 def test_regrading_keeps_manual_marks_and_reopens_changed_answers(course, tmp_path):
     uploads = tmp_path / "uploads"
     written = {"results_summary": "It works.", "applications_1": "Bridges."}

@@ -4,8 +4,8 @@ import pytest
 
 from kmeansgrader.sandbox import proxy
 from kmeanslab.notebooks import Cell
-from kmeanslab.project import FUNCTIONS, NOTEBOOKS
-from samples import ANSWERS, FULL, answer, points, with_first
+from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1
+from samples import ANSWERS, FULL, answer, edited, hand_in, place_of, points, with_first
 
 SAMPLES = sorted(ANSWERS.glob("*/*.py"))
 
@@ -65,6 +65,36 @@ def test_two_mistakes_that_cancel_cost_only_the_first(graded):
         imageCompress=answer("imageCompress").replace("reshape(clusters,", "reshape(clusters - 1,"),
     )
     assert points(result)[1] < 5 and points(result)[2] == 2
+
+
+@pytest.mark.parametrize(
+    ("result", "use"), [("list(found)", ".copy() + []"), ("found[:, None]", "[:, 0]")]
+)
+def test_a_stand_in_gives_the_container_that_the_students_own_does(graded, result, use):
+    slip = answer("labelKMeans", "wrong_ties_last").replace("distFunc):", "distFunc, loud=False):")
+    marks = points(
+        graded(
+            labelKMeans=slip.replace("return result", f"found = np.array(result); return {result}"),
+            kMeansCompute=BY_LABELS.replace("= labelK", "= np.array(labelK").replace(
+                "data, distFunc)", f"data, distFunc){use})"
+            ),
+        )
+    )
+    assert marks[0] < 3 and marks[1:] == FULL[1:]
+
+
+def test_a_leftover_print_of_the_notebooks_data_costs_nothing(graded):
+    leftover = with_first("recolorImage", "print(small.shape)")
+    assert points(graded(recolorImage=leftover)) == FULL
+
+
+def test_lost_points_after_a_passed_self_check_are_flagged(graded, shared_course):
+    def passed(cells):
+        shown = {"output_type": "stream", "name": "stdout", "text": "labelKMeans passes all 7"}
+        cells[place_of(cells, "labelKMeans") + 2]["outputs"] = [shown]
+
+    files = hand_in(shared_course, labelKMeans=answer("labelKMeans", "wrong_ties_last"))
+    assert "saved self-check" in graded(files | {PART1: edited(files[PART1], passed)}).problems[0]
 
 
 def test_a_function_cannot_lean_on_a_later_one(graded):

@@ -197,6 +197,7 @@ BREAKAGES = {
     "would be handed out": lambda c: write_files(
         c.source, {"Copy1.ipynb": (c.source / PART1).read_bytes()}
     ),
+    "may hold solutions": lambda c: write_files(c.source, {"a/old.py": b"### BEGIN SOLUTION"}),
     "two cells have the id": lambda c: add_test(c, "assert True", "test_labelKMeans"),
     "cut off": lambda c: write_files(c.source, {PART1: b"{"}),
     "data set": lambda c: write_files(c.source, {"data/dataset1.mat": b"junk"}),

@@ -48,6 +48,11 @@ def test_a_hang_that_one_rule_provokes_costs_that_rule(graded):
     assert 0 < points(graded(kMeansCompute=hang))[1] < 5
 
 
+def test_a_loop_that_sleeps_between_calls_of_a_stand_in_ends(graded):
+    loop = "import time\nwhile 1: labelKMeans(data, data[:, 0], data, distFunc); time.sleep(0.2)"
+    assert points(graded(kMeansCompute=with_first("kMeansCompute", loop))) == [3, 0, 2, 1, 1]
+
+
 def test_workers_also_start_without_fork(tmp_path, monkeypatch):
     monkeypatch.setattr(launch, "CAN_FORK", False)
     source = "def labelKMeans(x):\n    print(x)\n    while x is None: pass\n    return x + 1"

@@ -36,6 +36,23 @@ DOUBLING = {
         "def f(x): return 2 * x\ndef labelKMeans(x): return f(x)",
         "def f(): pass",
     ],
+    "list made an array below": [
+        "seen = []\ndef labelKMeans(x):\n    seen.append(x)\n    return 2 * x",
+        "check(labelKMeans)",
+        "seen = np.array(seen)",
+    ],
+    "list made an array above": ["T = [2]\nT = np.array(T)", "labelKMeans = lambda x: (T * x)[0]"],
+    "stray space below": [DOUBLE + "    raise NotImplementedError()", " x = 3"],
+    "alias of an import": [
+        "import math\nmath = math.sqrt",
+        "def labelKMeans(x):\n    return math(4) * x",
+    ],
+    "star import's name reused below": [
+        "from math import *\ndef labelKMeans(x):\n    return sqrt(4) * x",
+        "for sqrt in [1]:\n    pass",
+    ],
+    "alias of a second try": ["labelKMeans = lambda x: 0", "f = lambda x: 2 * x\nlabelKMeans = f"],
+    "unused default that fails": ["p = 1 / 0", "def labelKMeans(x, y=p):\n    return 2 * x"],
     "import elsewhere": ["import os, math", "def labelKMeans(x):\n    return math.sqrt(4) * x"],
     "star import": ["from math import *", "def labelKMeans(x):\n    return sqrt(4) * x"],
     "guarded import": [

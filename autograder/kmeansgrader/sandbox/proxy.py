@@ -30,7 +30,7 @@ ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)  # not "waiting for the
 @dataclass
 class Code:
     notebooks: dict[str, list[Cell]]
-    modules: dict[str, bytes] = field(default_factory=dict)  # .py files handed in with them
+    files: dict[str, bytes] = field(default_factory=dict)  # what lies beside them, by path
 
 
 class Sandbox:
@@ -56,7 +56,7 @@ class Sandbox:
         if not self.worker:
             self.worker = self._launcher.start()
             threading.Thread(target=self._watch, args=[self.worker], daemon=True).start()
-            self.request("open", self._code.notebooks, self._code.modules)
+            self.request("open", self._code.notebooks, self._code.files)
         worker = self.worker
         budget = self._budget = self._budget if self._depth else Budget(seconds)
         assert budget
@@ -85,7 +85,6 @@ class Sandbox:
                     0 <= number < len(self._offered) and self._depth < MOST_NESTED_CALLS
                 ):
                     budget.callbacks += 1
-                    budget.idle = 0  # it was waiting for us, and loops like this one use CPU
                     try:
                         message = "result", self._offered[number](*args, **kwargs)
                     except CallFailed as failure:
@@ -122,7 +121,7 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._started: float | None = None
-        self.idle = 0.0
+        self._idle = 0.0
         self.callbacks = 0
         self.exceeded: CallFailed | None = None
 
@@ -130,8 +129,8 @@ class Budget:
         cpu = sum(process.cpu_times()[:2])
         self._started = cpu if self._started is None else self._started
         if process.status() in ASLEEP and not self.callbacks:
-            self.idle += WATCH_INTERVAL
-        if cpu - self._started > self._seconds or self.idle > IDLE_SECONDS:
+            self._idle += WATCH_INTERVAL
+        if cpu - self._started > self._seconds or self._idle > IDLE_SECONDS:
             self.exceeded = CallFailed("endless", "It did not finish, and was stopped.")
         elif process.memory_info().rss > MEMORY_BYTES:
             self.exceeded = CallFailed("crash", "It used over 1 GB of memory, and was stopped.")
@@ -159,10 +158,15 @@ class Proxy:
     """One of the five functions, as the test cells see it."""
 
     def __init__(
-        self, sandbox: Sandbox, name: str, version: int = 0, stand_ins: Mapping[str, "Proxy"] = {}
+        self,
+        sandbox: Sandbox,
+        name: str,
+        version: int = 0,
+        stand_ins: Mapping[str, "Proxy"] = {},
+        form: str = "",
     ) -> None:
         self.__name__ = name
-        self._sandbox, self._version, self._stand_ins = sandbox, version, dict(stand_ins)
+        self._sandbox, self._loading = sandbox, (name, version, dict(stand_ins), form)
         self._loaded_in: Started | None = None
         self._unloadable: CallFailed | None = None
         self.last_args: tuple[Any, ...] = ()
@@ -173,7 +177,7 @@ class Proxy:
             raise self._unloadable
         if not self._loaded_in or self._loaded_in is not self._sandbox.worker:
             try:
-                held = self._sandbox.request("load", self.__name__, self._version, self._stand_ins)
+                held = self._sandbox.request("load", *self._loading)
                 if not isinstance(held, Held):
                     raise CallFailed("crash", "The function interfered with the grader.")
             except CallFailed as failure:

@@ -10,14 +10,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from kmeanslab.calls import CallFailed, call
+from kmeanslab.checks.tasks import TASKS
 from kmeanslab.definitions import PROVIDED, Function, StudentCode
 from kmeanslab.notebooks import Cell
 from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
 
 from . import wire
 
-MOST_VERSIONS = 3
+MOST_VERSIONS = 12
 
 
 class Worker:
@@ -27,8 +30,9 @@ class Worker:
         self._incoming, self._outgoing = incoming, outgoing
         self._functions: list[Function] = [*wire.SHARED_FUNCTIONS]  # known by their places here
 
-    def open(self, notebooks: dict[str, list[Cell]], modules: dict[str, bytes]) -> None:
-        for name, content in modules.items():
+    def open(self, notebooks: dict[str, list[Cell]], files: dict[str, bytes]) -> None:
+        for name, content in files.items():
+            Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_bytes(content)
         self._code = StudentCode(notebooks)
 
@@ -55,11 +59,11 @@ class Worker:
                 )
         return found
 
-    def load(self, name: str, version: int, stand_ins: dict[str, Function]) -> Function:
+    def load(self, name: str, version: int, stand_ins: dict[str, Function], form: str) -> Function:
         versions = self._code.versions(name)
         if not versions:
             return self._code.function(name)
-        given = {other: self._by_position(other, stand_ins[other]) for other in stand_ins}
+        given = {other: self._adapted(other, stand_ins[other], form) for other in stand_ins}
         return self._code.load(versions[version], given)
 
     def apply(self, number: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -102,21 +106,28 @@ class Worker:
             self._functions.append(function)
         return self._functions.index(function)
 
-    def _by_position(self, name: str, stand_in: Function) -> Function:
-        """Let a stand-in be called with the parameter names and defaults that the student chose."""
-        try:
+    def _adapted(self, name: str, stand_in: Function, form: str) -> Function:
+        """A stand-in that takes the student's own parameters, and gives its results in `form`."""
+        signature = inspect.Signature()
+        with suppress(CallFailed, ValueError):
             signature = inspect.signature(self._code.function(name))
-        except (CallFailed, ValueError):
-            return stand_in
 
         def adapted(*args: Any, **kwargs: Any) -> Any:
             with suppress(TypeError):
                 bound = signature.bind(*args, **kwargs)
                 bound.apply_defaults()
-                args, kwargs = bound.args, {}
-            return stand_in(*args, **kwargs)
+                args, kwargs = bound.args[: len(TASKS[name].parameters)], {}
+            return _in_form(stand_in(*args, **kwargs), form)
 
         return adapted
+
+
+def _in_form(result: Any, form: str) -> Any:
+    if isinstance(result, tuple):
+        return tuple(_in_form(part, form) for part in result)
+    if isinstance(result, np.ndarray) and result.ndim == 1:
+        return {"lists": result.tolist(), "columns": result[:, None]}.get(form, result)
+    return result
 
 
 class _Unpickler(pickle.Unpickler):

@@ -1,0 +1,19 @@
+"""The JSON files in a course's records/ folder."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .course import write_whole
+
+FORMAT = 1  # stored in each file, so that a later version can tell what it is reading
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    write_whole(path, json.dumps({"format": FORMAT, **record}))
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """What was written there; empty if nothing was."""
+    record = json.loads(path.read_bytes()) if path.exists() else {}
+    return {key: value for key, value in record.items() if key != "format"}
