@@ -1,11 +1,9 @@
 """Who is in the class and whose work is whose, as intake settled it: records/class.json."""
 
-import json
 from dataclasses import asdict, dataclass, field
 
-from .course import ASSIGNMENT, Course, write_whole
-
-FORMAT = 1
+from .course import ASSIGNMENT, Course
+from .records import read_record, write_record
 
 
 @dataclass
@@ -42,14 +40,12 @@ class ClassList:
     notices: list[str] = field(default_factory=list)  # for the instructor, about no one student
 
     def save(self, course: Course) -> None:
-        record = {"format": FORMAT, **asdict(self)}
-        write_whole(course.records / "class.json", json.dumps(record, indent=1))
+        write_record(course.records / "class.json", asdict(self))
 
     @classmethod
     def load(cls, course: Course) -> "ClassList":
         """The saved list, plus anyone whose work reached submitted/ by nbgrader's own means."""
-        path = course.records / "class.json"
-        record = json.loads(path.read_bytes()) if path.exists() else asdict(cls())
+        record = read_record(course.records / "class.json") or asdict(cls())
         students = {key: Student(**fields) for key, fields in record["students"].items()}
         for folder in sorted(course.root.glob(f"submitted/*/{ASSIGNMENT}")):
             name = folder.parent.name

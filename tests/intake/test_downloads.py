@@ -126,6 +126,7 @@ def test_a_namesake_is_graded_apart_until_the_offered_line_settles_it(room):
     assert all(students[s].problems and not students[s].has_work for s in ("lee1", "lee2", "ben"))
     assert not students["cy"].problems
     assert offered(guest)[0] == "owner 41007 = lee2"
+    assert guest.problems[0].endswith("Its report lists lee2, ben")
 
     room.override(offered(guest)[0])
     students = room.collect(roster=None)  # the saved roster is used
@@ -177,6 +178,14 @@ def test_without_a_roster_namesakes_need_a_line(room):
     room.override("owner 2 = Sam Lee (2)")
     assert not any(student.problems for student in room.collect(roster=None).values())
     assert room.files("Sam Lee (2)") == room.work(2)
+
+
+def test_accents_survive_a_download_zipped_again_on_a_mac(room):
+    """It writes names in UTF-8, and leaves unset the flag that says so."""
+    download = room.download(under(folder("Zo__ O'Neil-M__ller"), room.work(1)))
+    content = download.read_bytes().replace(b"Zo__", "Zoë".encode())
+    download.write_bytes(content.replace(b"M__ller", "Müller".encode()))
+    assert not room.collect(download)["zoe"].problems and room.files("zoe") == room.work(1)
 
 
 def test_an_empty_folder_is_no_hand_in(room):

@@ -90,7 +90,7 @@ def test_a_canvas_export_with_decimal_commas():
         ";;;;;Manual Posting;;\n    Points Possible;;;;;30,00;2,5;(read only)\n"
         "Example, Ada;5012;900001;ada;A;27,50;;\nStudent, Test;1;;abc;A;;;\n"
     )
-    assert (roster.lms, roster.separator, roster.decimal) == ("canvas", ";", ",")
+    assert roster.lms == "canvas"
     assert roster.items == [GradeItem(5, "Project", 30), GradeItem(6, "Quiz", 2.5)]
     assert (len(roster.subheader), roster.identifying) == (2, [0, 1, 2, 3, 4])
     assert [(p.id, p.name, p.lms_id) for p in roster.people.values()] == [
@@ -104,7 +104,7 @@ def test_a_translated_moodle_worksheet():
         'Teilnehmer/in61,Ada Example,ada@example.edu,Abgegeben,Rot,,"30,00",-\n'
         'Teilnehmer/in62,Ben Sample,ben@example.edu,Abgegeben,Rot,,"30,00",-\n'
     )
-    assert (roster.lms, roster.decimal) == ("moodle", ",")
+    assert roster.lms == "moodle"
     assert roster.items == [GradeItem(5, "Bewertung", 30)]
     assert (roster.people["ben"].lms_id, roster.people["ben"].group) == ("62", "Rot")
 

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from classroom import ADA, BEN, CY, Classroom, folder, offered, stripped, under
+from classroom import ADA, BEN, CY, ROSTER, Classroom, folder, offered, stripped, under
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -74,6 +74,20 @@ def test_a_list_cannot_join_a_rosters_group(room):
 
 def test_an_upload_under_a_groups_name(room):
     assert room.collect(under(folder("Red"), room.work(1)), GROUPS)["ben"].partners == ["ada"]
+
+
+def test_an_upload_named_for_a_group_and_its_sender_is_the_whole_groups(room):
+    name = folder("Red - Ada Example")
+    students = room.collect(under(name, room.work(1)), GROUPS + "ada2,Ada Example,Blue\n")
+    assert room.classlist.addresses[name].students == ["ada", "ben"]
+    assert not flagged(students) and not students["ada2"].has_work
+
+
+def test_an_uploaders_own_nickname_is_no_problem_unless_it_may_be_a_classmates(room):
+    files = under(FROM_BEN, room.work(1, "Benny Sample", ADA))
+    students = room.collect(files)
+    assert students["ben"].partners == ["ada"] and not flagged(students)
+    assert "ben" in flagged(room.collect(files, ROSTER + "#7,#bea,Sample,Benita,,,#\n"))
 
 
 def test_a_group_that_the_roster_lacks_is_whom_its_report_lists(room):

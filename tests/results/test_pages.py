@@ -112,6 +112,15 @@ def test_the_summary_says_what_to_do_next(desk):
     assert 'href="feedback/dee%20%232.html"' in html
 
 
+def test_a_problem_that_many_teams_have_is_settled_with_one_paste(desk):
+    for key in ("ada", "ben", "cy"):
+        desk.change_record(key, problems=["report.ipynb is missing"])
+    write_results(desk.course)
+    [lines] = re.findall(r"<pre>(settled .*?)</pre>", desk.read("summary.html"), re.DOTALL)
+    desk.override(lines)
+    assert {row["status"] for row in desk.scores().values()} == {"graded"}
+
+
 @given(st.lists(st.floats(0, 40), min_size=1), st.integers(0, 100))
 def test_every_mark_is_in_one_bar(points, out_of):
     assert sum(spread([None, *points], out_of).bars.values()) == len(points)

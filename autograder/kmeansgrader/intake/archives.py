@@ -17,6 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from bs4 import UnicodeDammit
+
 from .names import printable
 
 MAX_FILE_MEGABYTES = 200
@@ -79,12 +81,12 @@ def folder_entries(root: Path, but: Path | None = None, at: tuple[str, ...] = ()
     try:
         children = [(path, path.lstat()) for path in sorted(root.iterdir()) if path != but]
     except OSError:
-        return [Entry((*at, "*"), partial(_open_file, root))]  # reading it reports the cause
+        return [Entry((*at, "*"), partial(io.FileIO, root))]  # reading it reports the cause
     for path, status in children:
         parts = (*at, path.name)
         if stat.S_ISREG(status.st_mode):
             stamp = hash((status.st_mtime_ns, status.st_ctime_ns))
-            opener = partial(_open_file, path)
+            opener = partial(io.FileIO, path)
             entries.append(Entry(parts, opener, status.st_size, status.st_mtime, stamp))
             continue
         entries.append(Entry(parts))
@@ -93,17 +95,12 @@ def folder_entries(root: Path, but: Path | None = None, at: tuple[str, ...] = ()
     return entries
 
 
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
     entries = []
     for info in archive.infolist():
-        name, modified = info.filename, 0.0
-        if not info.flag_bits & 0x800:  # a Mac writes names in UTF-8 without saying so
-            with suppress(UnicodeError):
-                name = name.encode("cp437").decode()
+        # A Mac writes names in UTF-8 without setting the flag that says so.
+        raw = info.orig_filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")
+        name, modified = UnicodeDammit(raw, ["utf-8", "cp437"]).unicode_markup or "", 0.0
         with suppress(ValueError, OverflowError):  # 1980 is a zip's way to give no time
             modified = datetime(*info.date_time).timestamp() * (info.date_time[0] > 1980)
         parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))

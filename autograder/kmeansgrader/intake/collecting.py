@@ -79,6 +79,7 @@ class Sorting:
         self.course, self.directory, self.reader = course, directory, reader
         self.owners = find_owners(uploads, directory, lines)
         self.uploads = [u for u in uploads if self.owners.of[u] and not u.is_empty]
+        self.signers: dict[Upload, list[str]] = {}  # whom the report of an unsure upload lists
         self._adopt_group_uploads()
         self.own: dict[str, list[Upload]] = defaultdict(list)
         for upload in self.uploads:
@@ -181,6 +182,7 @@ class Sorting:
                 self.owners.of[upload] = listed_ids
                 del self.owners.unsure[upload]
             else:
+                self.signers[upload] = listed_ids
                 ranked = sorted(similar, key=lambda student: student not in listed_ids)
                 self.owners.unsure[upload] = list(dict.fromkeys(ranked + listed_ids))
 
@@ -190,5 +192,7 @@ class Sorting:
             candidates = self.owners.unsure[upload]
             handle, has_roster = self.owners.handles[upload], bool(self.directory.roster)
             problem = doubt(upload, candidates, handle, has_roster)
+            if signers := self.signers.get(upload):
+                problem += f". Its report lists {', '.join(signers)}"
             waiting = [student for student in candidates if student not in self.own]
             self.teams.flag([*self.owners.of[upload], *waiting], problem)

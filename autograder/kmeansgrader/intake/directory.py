@@ -57,12 +57,15 @@ class Directory:
         joined = (student for key in _run_together(text) for student in self._names.get(key, []))
         return self._names.get(name_key(text)) or sorted(set(joined))
 
+    def with_word(self, word: str) -> list[str]:
+        return self._words.get(word, [])
+
     def in_group(self, text: str) -> list[str]:
         return self.groups.get("".join(words(text)), [])
 
     def resembling(self, text: str) -> list[str]:
         """The few whose name is most like this one: for suggestions, never for a match."""
-        shared = Counter(s for word in set(words(text)) for s in self._words.get(word, []))
+        shared = Counter(s for word in set(words(text)) for s in self.with_word(word))
         most = max(shared.values(), default=0)
         best = [student for student in sorted(shared) if shared[student] == most]
         if most < 2:

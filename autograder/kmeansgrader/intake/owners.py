@@ -146,11 +146,10 @@ def _matches(address: Address, directory: Directory) -> tuple[list[str], bool]:
     if is_theirs and not directory.in_group(address.who):
         return numbered, False
     parts = [address.who, *re.split(r" - |[()]", address.who)]
-    for part in parts:
-        if students := _named(part, address, directory):
-            return students, False
+    named = next(filter(None, (_named(part, address, directory) for part in parts)), [])
     group = next(filter(None, map(directory.in_group, parts)), [])
-    return group, bool(group)
+    is_group = bool(set(named) & set(group) if named else group)
+    return (group if is_group else named), is_group
 
 
 def _named(text: str, address: Address, directory: Directory) -> list[str]:

@@ -1,7 +1,6 @@
 """Bringing submitted/ into line with what counts, without destroying anything put there by hand."""
 
 import hashlib
-import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -10,13 +9,12 @@ from kmeanslab.project import NOTEBOOKS
 
 from ..classlist import Address
 from ..course import ASSIGNMENT, Course, write_whole
+from ..records import read_record, write_record
 from .archives import Entry, folder_entries
 from .choice import Choice
 from .downloads import TIMESTAMP, Found, stamped_time, take_timestamp
 from .names import printable
 from .uploads import Store, digest_of
-
-FORMAT = 1
 
 
 @dataclass
@@ -32,7 +30,7 @@ class Submitted:
     def __init__(self, course: Course, store: Store) -> None:
         self.course, self.store = course, store
         self.record = course.records / "placed.json"
-        saved = json.loads(self.record.read_bytes())["folders"] if self.record.exists() else {}
+        saved = read_record(self.record).get("folders", {})
         self.folders = {student: Folder(**fields) for student, fields in saved.items()}
         self.present = {
             path.parent.name: _files(path)
@@ -119,7 +117,7 @@ class Submitted:
 
     def _save(self) -> None:
         folders = {student: asdict(folder) for student, folder in self.folders.items()}
-        write_whole(self.record, json.dumps({"format": FORMAT, "folders": folders}))
+        write_record(self.record, {"folders": folders})
 
 
 def _files(folder: Path) -> dict[str, Entry]:

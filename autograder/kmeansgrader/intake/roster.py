@@ -1,17 +1,16 @@
 """The LMS's export of the class: who is in it, and the table that grades go back into."""
 
-import json
 import re
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import median
 
-from ..course import Course, CourseError, write_whole
+from ..course import Course, CourseError
+from ..records import read_record, write_record
 from .names import id_key, name_key, says_team, unused_name, words
 from .tables import MAX_COLUMNS, Rows, number, readings
 
-FORMAT = 1
 MAX_TITLE_ROWS = 30
 LARGEST_GROUP = 4  # groups that are typically larger are lab sections, not teams
 
@@ -54,39 +53,33 @@ class Person:
 class Roster:
     lms: str  # "brightspace", "canvas", "moodle", or empty for any other list
     header: list[str]
-    separator: str = ","
-    decimal: str = "."
     subheader: Rows = field(default_factory=list)  # Canvas's posting and Points Possible rows
     identifying: list[int] = field(default_factory=list)  # columns that name a student on import
     items: list[GradeItem] = field(default_factory=list)
     people: dict[str, Person] = field(default_factory=dict)
 
     def save(self, course: Course) -> None:
-        write_whole(course.records / "roster.json", json.dumps({"format": FORMAT, **asdict(self)}))
+        write_record(course.records / "roster.json", asdict(self))
 
 
 def saved_roster(course: Course) -> Roster | None:
     """The roster that `grade` was last given."""
-    path = course.records / "roster.json"
-    if not path.exists():
+    if not (record := read_record(course.records / "roster.json")):
         return None
-    record = json.loads(path.read_bytes())
-    del record["format"]
     record["items"] = [GradeItem(**item) for item in record["items"]]
     record["people"] = {key: Person(**person) for key, person in record["people"].items()}
     return Roster(**record)
 
 
 def read_roster(path: Path) -> Roster:
-    separator, header, rows = _find_table(path)
+    header, rows = _find_table(path)
     columns = _columns(header, rows)
     lms = _lms(header, columns, rows)
-    roster = Roster(lms, header, separator)
+    roster = Roster(lms, header)
     rows = _participants(rows, columns) if lms == "moodle" else rows
     while lms == "canvas" and rows and not rows[0][columns["lms_id"]].strip():
         roster.subheader.append(rows.pop(0))
     roster.items = _items(roster, rows)
-    roster.decimal = _decimal_mark(roster, rows)
     roster.identifying = _identifying(roster, columns)
     if (group := _group_column(roster, columns, rows, path)) is not None:
         columns["group"] = group
@@ -96,14 +89,14 @@ def read_roster(path: Path) -> Roster:
     return roster
 
 
-def _find_table(path: Path) -> tuple[str, list[str], Rows]:
-    """The separator, header and rows of the reading whose header names the most columns."""
+def _find_table(path: Path) -> tuple[list[str], Rows]:
+    """The header and rows of the reading whose header names the most columns."""
     found = [
-        (len(_columns(row, rows[index + 1 : index + 4])), -index, separator, rows)
-        for separator, rows in readings(path)
+        (len(_columns(row, rows[index + 1 : index + 4])), -index, rows)
+        for rows in readings(path)
         for index, row in enumerate(rows[:MAX_TITLE_ROWS])
     ]
-    score, index, separator, rows = max(found, key=lambda f: f[:2], default=(0, 0, ",", []))
+    score, index, rows = max(found, key=lambda f: f[:2], default=(0, 0, []))
     if not score:
         raise CourseError(
             f"{path} has no header row with a column such as Username, Student or Full name. "
@@ -117,7 +110,7 @@ def _find_table(path: Path) -> tuple[str, list[str], Rows]:
             raise CourseError(f"{path}, row {place} has more cells than the header row.")
         if (row := (row + [""] * len(header))[: len(header)]) != header and "".join(row).strip():
             body.append(row)
-    return separator, header, body
+    return header, body
 
 
 def _headings(header: list[str]) -> list[str]:
@@ -176,15 +169,6 @@ def _items(roster: Roster, rows: Rows) -> list[GradeItem]:
             maximum = re.search(r"Max ?Points:\s*([\d.,]+)", heading, re.IGNORECASE)
             items.append(GradeItem(column, item[1], number(maximum[1]) if maximum else None))
     return items
-
-
-def _decimal_mark(roster: Roster, rows: Rows) -> str:
-    """The mark that the table's own grades use, else the one that goes with its separator."""
-    first = min((item.column for item in roster.items), default=MAX_COLUMNS)
-    for cell in (cell for row in roster.subheader + rows for cell in row[first:]):
-        if grade := re.fullmatch(r"\d+([.,])\d{1,2}", cell.strip()):
-            return grade[1]
-    return "," if roster.separator == ";" else "."
 
 
 def _identifying(roster: Roster, columns: dict[str, int]) -> list[int]:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from ..course import CourseError
 
@@ -17,25 +17,19 @@ MAX_MEGABYTES = 20
 MAX_ROWS = 50_000
 MAX_COLUMNS = 2000
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 Rows = list[list[str]]
 
 
 def read_text(path: Path) -> str:
-    fits = from_bytes(_read(path), cp_isolation=ENCODINGS, threshold=100)
-    # Bytes are never valid UTF-8 by chance, however odd the names in them look.
-    found = min(fits, key=lambda fit: fit.encoding != "utf_8", default=None)
-    if found is None or "\0" in str(found):
-        raise CourseError(f"{path} is not text that can be read. Save it as UTF-8.")
-    return str(found)
+    return UnicodeDammit(_read(path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
-def readings(path: Path) -> Iterator[tuple[str, Rows]]:
+def readings(path: Path) -> Iterator[Rows]:
     """Each way to read the file as a table: by each separator, or each sheet of a workbook."""
     content = _read(path)
     if content.startswith(b"PK\x03\x04"):
-        yield from ((",", rows) for rows in _sheets(content, path))
+        yield from _sheets(content, path)
         return
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise CourseError(f"{path} is an old or locked Excel file. Save it as .xlsx or CSV.")
@@ -43,7 +37,7 @@ def readings(path: Path) -> Iterator[tuple[str, Rows]]:
     for separator in SEPARATORS:
         lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
         try:
-            yield separator, _limited(lines, path)
+            yield _limited(lines, path)
         except csv.Error as error:  # to be expected with the wrong separator
             if separator == max(SEPARATORS, key=text.count):
                 raise CourseError(

@@ -164,7 +164,7 @@ def _claim(student: str, listed: list[Member], directory: Directory, teams: Team
 
 
 def _own_entry(student: str, listed: list[Member], directory: Directory) -> Member | None:
-    """The uploader's own line of the list. Here a shorter or longer form of the name will do."""
+    """The uploader's own line of the list. Here another form of their name will do."""
     name = directory.people[student].name
     found = {member: identify(member, directory) for member in listed}
     exact = [member for member in listed if student in found[member]]
@@ -172,6 +172,10 @@ def _own_entry(student: str, listed: list[Member], directory: Directory) -> Memb
     like = [
         m for m, text in texts.items() if _is_short_for(text, name) or _is_short_for(name, text)
     ]
+    # "Nick Stone" is Nicholas Stone if the roster has no other Stone.
+    surname = words(name)[-1:]
+    if directory.roster and directory.with_word("".join(surname)) == [student]:
+        like += [member for member, text in texts.items() if words(text)[-1:] == surname]
     return next(iter(exact + like), None)
 
 

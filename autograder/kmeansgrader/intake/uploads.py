@@ -1,17 +1,16 @@
 """records/uploads/: every upload ever seen, so that no later download can lose one."""
 
 import hashlib
-import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ..classlist import Address
 from ..course import Course, write_whole
+from ..records import read_record, write_record
 from .archives import Unpacking
 from .downloads import Found
 from .names import name_key, printable
 
-FORMAT = 1
 MAX_NAMES_SHOWN = 5
 
 
@@ -47,12 +46,11 @@ class Store:
     def __init__(self, course: Course) -> None:
         self.folder = course.records / "uploads"
         self.index = self.folder / "index.json"
-        saved = json.loads(self.index.read_bytes())["uploads"] if self.index.exists() else []
+        saved = read_record(self.index).get("uploads", [])
         self.uploads = [Upload(**u | {"address": Address(**u["address"])}) for u in saved]
 
     def save(self) -> None:
-        record = {"format": FORMAT, "uploads": [asdict(upload) for upload in self.uploads]}
-        write_whole(self.index, json.dumps(record))
+        write_record(self.index, {"uploads": [asdict(upload) for upload in self.uploads]})
 
     def read(self, digest: str) -> bytes:
         return (self.folder / digest).read_bytes()

@@ -4,18 +4,17 @@ That record tells a mark that was typed from one that was only left standing, an
 someone else has given another since.
 """
 
-import json
 import re
 import secrets
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from ..course import Course, write_whole
+from ..course import Course
+from ..records import read_record, write_record
 from .gradebook import Part
 from .marks import ClassMarks, Mark, StudentMarks
 from .wording import number
 
-FORMAT = 1
 STAMP = re.compile(r"sheet-[0-9a-f]{8}")
 
 
@@ -93,14 +92,10 @@ class Issue:
     def load(cls, course: Course, stamp: str) -> "Issue":
         """A sheet without a stamp counts as written before anything was marked."""
         stamp = stamp if STAMP.fullmatch(stamp) else "unstamped"
-        if not _path(course, stamp).exists():
-            return cls(stamp)
-        record = json.loads(_path(course, stamp).read_bytes())
-        del record["format"]
-        return cls(**record)
+        return cls(**record) if (record := read_record(_path(course, stamp))) else cls(stamp)
 
     def save(self, course: Course) -> None:
-        write_whole(_path(course, self.stamp), json.dumps({"format": FORMAT, **asdict(self)}))
+        write_record(_path(course, self.stamp), asdict(self))
 
 
 def _path(course: Course, stamp: str) -> Path:

@@ -1,25 +1,20 @@
 """What earlier exports sent to the LMS: records/exported.json."""
 
-import json
-
-from ..course import Course, write_whole
+from ..course import Course
+from ..records import read_record, write_record
 from .wording import number
-
-FORMAT = 1
 
 
 def exported(course: Course) -> dict[str, dict[str, float]]:
     """For each column of the LMS, the points last exported for each student."""
-    path = course.records / "exported.json"
-    return json.loads(path.read_bytes())["columns"] if path.exists() else {}
+    return read_record(course.records / "exported.json").get("columns", {})
 
 
 def record_export(course: Course, column: str, points: dict[str, float]) -> list[str]:
     """Remember this export, and say how it differs from what the column was sent before."""
     columns = exported(course)
     before = columns.get(column, {})
-    record = {"format": FORMAT, "columns": columns | {column: before | points}}
-    write_whole(course.records / "exported.json", json.dumps(record))
+    write_record(course.records / "exported.json", {"columns": columns | {column: before | points}})
     if not before:
         return ["This is the first export to that column."]
     lines = []

@@ -68,7 +68,7 @@ class Reading:
 
     def _in_file(self, path: Path) -> Iterator[Typed]:
         columns = {_plain(t): c for c in all_columns(self.marks) for t in (c.name, c.heading)}
-        tables = [table for _, rows in readings(path) if (table := _table(rows, columns))]
+        tables = [table for rows in readings(path) if (table := _table(rows, columns))]
         if not tables:
             raise CourseError(
                 f"{path} is not a marks sheet: it has no row of headings with `{STUDENT}` and an "

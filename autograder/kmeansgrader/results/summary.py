@@ -64,6 +64,15 @@ def left_to_mark(marks: ClassMarks) -> dict[str, list[list[str]]]:
     return {part.name: left[part.name] for part in marks.parts if part.name in left}
 
 
+def shared_problems(marks: ClassMarks) -> dict[Problem, list[list[str]]]:
+    """Each problem once, with the members of each team that have it."""
+    teams: dict[Problem, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for key, student in marks.students.items():
+        for problem in student.problems:
+            teams[problem][min([key, *student.student.partners])].append(key)
+    return {problem: list(who.values()) for problem, who in teams.items()}
+
+
 def failed_rules(marks: ClassMarks) -> list[tuple[tuple[str, str], list[str]]]:
     """((function, rule), who failed it), the most often failed first."""
     failed = defaultdict(list)
@@ -86,17 +95,13 @@ def spread(points: list[float | None], out_of: float) -> Spread | None:
 
 
 def summary_page(marks: ClassMarks, steps: list[str]) -> str:
-    problems: dict[tuple[Problem, str], list[str]] = defaultdict(list)  # partners share a row
-    for key, student in marks.students.items():
-        for problem in student.problems:
-            problems[problem, min([key, *student.student.partners])].append(key)
     worked = [student for student in marks.students.values() if student.student.has_work]
     programs, total = marks.programs_out_of, marks.out_of
     return TEMPLATES.get_template("summary.html").render(
         marks=marks,
         headline=headline(marks),
         steps=steps,
-        problems=[(problem, who) for (problem, _), who in problems.items()],
+        problems=shared_problems(marks),
         missing=[student.student.id for student in undecided_missing(marks)],
         left=left_to_mark(marks),
         spreads={
