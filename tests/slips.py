@@ -31,6 +31,7 @@ SLIPS = {
         ("labels", "position", "meansLabels[nearest]", "np.sort(meansLabels)[nearest]"),
         ("labels", "too small", "dtype=int", "dtype=np.float32"),
         ("labels", "too small", "dtype=int", "dtype=np.int16"),
+        ("labels", "too small", "dtype=int", "dtype=np.uint8"),
         ("labels", "negative", "= meansLabels[nearest]", "= abs(meansLabels[nearest])"),
         ("any scale", "'big'", "np.inf", "1e30"),
         ("any scale", "tiny", "distance < best", "distance < best - 1e-9"),
@@ -238,6 +239,7 @@ SLIPS = {
         ("assign...", "does not know this name", "distFunc(data[i]", "distfunc(data[i]"),
     ],
     "imageCompress": [
+        ("scale", "int8", "np.uint8", "np.int8"),
         ("rounding", "cut off", _ROUND, "(np.array(means) * 255)"),
         ("rounding", "fractions", _ROUND + ".astype(np.uint8)", "np.array(means) * 255"),
         ("rounding", "to the nearest", "np.round", "np.ceil"),

@@ -49,7 +49,7 @@ class Grader(NotebookExporter):
         require_released(course, key, confined)
         self._students = ClassList.load(course).students
         self._examiner = Examiner(key, Launcher(course.root, confined))
-        # nbgrader never shows us an upload whose notebooks are all misnamed, so its old marks go now.
+        # nbgrader skips an upload whose notebooks are all misnamed, so old marks must go now.
         working = [s for s in self._students.values() if course.submitted(s.id).is_dir()]
         with course.gradebook() as book:
             for name in changed_teams(course, key, working)[1]:

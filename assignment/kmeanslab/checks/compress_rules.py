@@ -134,6 +134,9 @@ def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fau
     if palette is not None and palette.max() <= 1 and (palette % 1).any():
         palette = np.round(palette * 255)
         yield Fault("scale", _NOT_BACK)
+    if palette is not None and palette.min() < 0:
+        palette = palette % 256
+        yield Fault("scale", "Some colours are negative. int8 stops at 127: colours need uint8.")
     # Two clusters are the same from any start, so there only the rule "start" minds their order.
     orders = [np.arange(k), np.arange(k)[::-1]] if k == 2 else [np.arange(k)]
     fitting = [o for slack in (0.501, 1.5) for o in orders if close(palette, exact[o], slack)]

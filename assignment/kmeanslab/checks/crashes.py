@@ -4,7 +4,10 @@ import re
 
 from ..calls import CallFailed
 
-NO_RETURN = "It returns nothing. Printing a result is not enough: hand it back with return."
+NO_RETURN = (
+    "It returns nothing. Printing a result is not enough: hand it back with return. If you have a "
+    "return, is it indented into a loop that a break leaves first?"
+)
 NOT_ALWAYS = (
     "It returns nothing here, although it does on other inputs. Is your only return inside an if "
     "or a loop?"
@@ -37,7 +40,8 @@ _ERRORS = {
     "truth value of an array": "An if or a while tests a whole array. It needs one number, or one "
     "True or False.",
     "only integer|indices must be|arrays used as indices|interpreted as an integer": "A position "
-    "or a size is not an integer. np.zeros and / give floats, and a plain list takes one position.",
+    "or a size is not an integer. np.zeros and / give floats, and a plain list takes one position. "
+    "Or are two arguments of a call swapped?",
     "out of bounds|out of range": "A position is past the end. Python counts from 0, so the last "
     "of n is n−1. Are rows and columns mixed up?",
     "too many indices|invalid index to scalar": "An array has fewer dimensions than you index.",

@@ -57,9 +57,10 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         yield case("labels", *moved(), cause, labels=labels)
 
     for by, rival in _RIVALS:
+        cause = IGNORES_DISTFUNC + _FRACTIONS * (by is relativeDistance)
         while True:
             means, rows = scattered(by)
-            ours, theirs = (case("distFunc", means, rows, IGNORES_DISTFUNC, f) for f in (by, rival))
+            ours, theirs = (case("distFunc", means, rows, cause, f) for f in (by, rival))
             if not same_groups(ours.answer["nearest"], theirs.answer["nearest"]):
                 break
         yield ours
@@ -99,6 +100,7 @@ _RIVALS = [
     (relativeDistance, euclidean),
     (relativeDistance, manhattan),
 ]
+_FRACTIONS = " Or do you keep its distances in an array of whole numbers, which drops fractions?"
 _NOT_NEAREST = (
     "Some rows do not get their nearest mean. Do you pick the smallest distance, compare every "
     "row with every mean, and start the search afresh for each row?"
@@ -111,8 +113,8 @@ _SMALL_TYPE = "The labels are kept in a number type that is too small for them."
 _LABELS = [
     ([7, 3, 5], _NOT_LOOKED_UP),
     ([4, 9, 4], "Two means share a label here, and one gets lost. Go by the means' positions."),
-    ([-1, 0, -6], "Labels may be 0 or negative. Does one of them mean 'none yet' in your code?"),
     ([20_000_001, 300, 70_000], _SMALL_TYPE),
+    ([-1, 0, -6], "Labels may be 0 or negative. Does one of them mean 'none yet' in your code?"),
 ]
 _CUT = "Digits get lost: the means or the data are rounded, or turned into a shorter number type."
 _SIZES = (
@@ -136,6 +138,8 @@ def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fau
         yield wrong_shape(case.rule, "dataLabels", values["dataLabels"], want, advice)
     elif close(got, want):
         return
+    elif basic and got[0] == want[0] and not got[1:].any():
+        yield Fault(case.rule, "Only the first row gets a label. Is your return inside the loop?")
     elif (basic or "labels" in failed) and same_groups(got, nearest):
         yield Fault("labels", _NOT_LOOKED_UP)
     elif (basic or "any size" in failed) and (left_out := _left_out(got != want, case)):
