@@ -188,6 +188,22 @@ def test_accents_survive_a_download_zipped_again_on_a_mac(room):
     assert not room.collect(download)["zoe"].problems and room.files("zoe") == room.work(1)
 
 
+def test_a_roster_without_names_is_one_error_and_not_a_class_of_problems(room):
+    with pytest.raises(CourseError, match="no names"):
+        room.collect(under(folder("Ada Example"), room.work(1)), "OrgDefinedId,Username\n#1,#ada")
+    assert not room.collect()["ada"].problems
+
+
+@pytest.mark.parametrize(
+    "roster, key",
+    [("OrgDefinedId,Username\n#1,#ada", "ada"), ("OrgDefinedId,Name\n#1,Ada Example", "1")],
+)
+def test_a_username_in_front_matches_a_roster_that_has_only_one_half(room, roster, key):
+    stranger = under(folder("Mary Ada Example"), room.work(2))
+    students = room.collect(under(folder("ada Ada Example"), room.work(1)) | stranger, roster)
+    assert room.files(key) == room.work(1) and not students[key].problems
+
+
 def test_an_empty_folder_is_no_hand_in(room):
     download = room.download(under("ada", room.work(1, ADA, BEN)), as_zip=False)
     for name in ("ben", "cy"):

@@ -90,6 +90,13 @@ def test_an_uploaders_own_nickname_is_no_problem_unless_it_may_be_a_classmates(r
     assert "ben" in flagged(room.collect(files, ROSTER + "#7,#bea,Sample,Benita,,,#\n"))
 
 
+def test_a_partner_who_uploads_only_a_note_shares_the_work(room):
+    work, note = room.work(1, ADA, BEN), {"note.txt": b"Ada has handed it in."}
+    students = room.collect(under(FROM_ADA, work) | under(FROM_BEN, note) | under(FROM_CY, note))
+    assert (room.files("ben"), room.files("cy")) == (work, {}) and not flagged(students)
+    assert students["cy"].has_work  # so that grading reports the missing notebooks
+
+
 def test_a_group_that_the_roster_lacks_is_whom_its_report_lists(room):
     students = room.collect(under(folder("Group 3"), room.work(1, ADA, BEN)))
     assert students["ben"].partners == ["ada"] and not flagged(students)

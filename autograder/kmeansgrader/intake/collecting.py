@@ -86,13 +86,19 @@ class Sorting:
             for student in self.owners.of[upload]:
                 self.own[student].append(upload)
         overrides = interpret(lines, directory)
-        lists = {s: self._listed(uploads, s, overrides) for s, uploads in self.own.items()}
+        lists = {
+            student: self._listed(uploads, student, overrides)
+            for student, uploads in self.own.items()
+            if any(u.files or u.problems for u in uploads)  # "see my partner's" contradicts no list
+        }
         if not directory.roster:
             add_listed_partners(lists, directory)
             overrides = interpret(lines, directory)  # lines may name those partners too
         shared = [self.owners.of[u] for u in self.uploads if len(self.owners.of[u]) > 1]
         groups = [*shared, *directory.groups.values()]
         self.teams = form_teams(overrides.partners.values(), groups, lists, directory)
+        for student in self.own:
+            self.teams.form([student])
         self.overrides = overrides
 
     def result(self) -> tuple[ClassList, dict[str, Choice]]:

@@ -5,9 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ..classlist import Address
+from ..course import CourseError
 from .directory import Directory
 from .names import id_key, name_key, safe_name, words
 from .overrides import Line, students_named
+from .roster import Roster
 from .uploads import Upload
 
 Account = tuple[str, ...]
@@ -51,6 +53,8 @@ def find_owners(uploads: list[Upload], directory: Directory, lines: list[Line]) 
             owners.unsure[upload] = students or directory.resembling(upload.address.who)
     if not directory.roster:
         _flag_namesakes([upload for upload in uploads if upload not in decided], owners)
+    elif uploads and len(owners.unsure) == len(uploads):
+        _require_names(directory.roster)
     return owners
 
 
@@ -66,6 +70,15 @@ def doubt(upload: Upload, candidates: list[str], handle: str, has_roster: bool) 
         f"The upload {upload.label} matches no one student on the roster for certain. Say whose "
         f"it is: {' or '.join(lines)}; or leave it out: `owner {handle} = nobody`"
     )
+
+
+def _require_names(roster: Roster) -> None:
+    """Brightspace exports names only if asked. One error serves better than a class of problems."""
+    if roster.lms and not any(person.name for person in roster.people.values()):
+        raise CourseError(
+            "The roster has no names, and no upload can be matched without them. Export it again "
+            "with Last Name and First Name, and give it with --roster."
+        )
 
 
 def _guests(accounts: dict[Account, Address], directory: Directory) -> dict[Account, str]:
@@ -159,7 +172,13 @@ def _named(text: str, address: Address, directory: Directory) -> list[str]:
     if found := (by_name or by_account) if address.lms else (by_account or by_name):
         return found
     account, _, name = text.partition(" ")  # some sites put the username first
-    return [s for s in directory.with_account(account) if s in directory.with_name(name)]
+    by_name, by_account = directory.with_name(name), directory.with_account(account)
+    both = [student for student in by_account if student in by_name]
+    if both or not (account.islower() or account.isdigit()):  # else it may be a first name
+        return both
+    # One of the two will do if the roster was exported without the other.
+    nameless = [student for student in by_account if not directory.people[student].name]
+    return nameless or [student for student in by_name if not directory.people[student].username]
 
 
 def is_named(address: Address, name: str) -> bool:
