@@ -64,6 +64,7 @@ SLIPS = {
         ("nearest mean...", "round brackets", "meansLabels[nearest]", "meansLabels(nearest)"),
     ],
     "kMeansCompute": [
+        ("tolerance", "across the origin", "means - oldMeans", "abs(means) - abs(oldMeans)"),
         ("ties", "strictly nearer", "distance < best", "distance <= best"),
         (
             "ties",

@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 
 from . import __all__ as LAB_NAMES
 
-MAGIC = re.compile(r"^([ \t]*)(?:%time[ \t]+(.*)|(?:%%?|! ?)[A-Za-z{./].*)$", re.MULTILINE)
+MAGIC = re.compile(
+    r"^([ \t]*)(?:%time[ \t]+(.*)|(?:%%?|! ?)[A-Za-z{./](?!\w*[)\]]).*)$", re.MULTILINE
+)
 BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 INDENTED_START = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+(?!def |class |import |from )[^\s#@]")
 FINAL_RETURN = re.compile(r"^(?: {1,4}|\t)return\b.*\s*\Z", re.MULTILINE)

@@ -37,7 +37,7 @@ def problems(name: str, versions: Versions, attempt: Attempt, cells: list[Cell])
 def repairs(name: str, versions: Versions, attempt: Attempt, cells: list[Cell]) -> list[str]:
     if not versions:
         return [f"{name}: no cell defines it"]
-    if not (written := {version["code"] for version in versions if version["is_written"]}):
+    if not (written := {version["definition"] for version in versions if version["is_written"]}):
         return []
     version = versions[attempt.version]
     home = [cell for cell in cells if cell.grade_id == name]

@@ -99,7 +99,7 @@ def test_regrading_keeps_manual_marks_and_reopens_changed_answers(course, tmp_pa
 def test_a_killed_run_leaves_nothing_running_and_resumes(course, tmp_path):
     uploads = tmp_path / "uploads"
     for number in range(12):
-        slow = with_first("compressionRatio", f"import time; time.sleep(0.02)  # {number}")
+        slow = with_first("compressionRatio", f"sum(range(10**6))  # {number}")
         write_files(uploads / f"s{number}", hand_in(course, compressionRatio=slow))
     originals = {path: path.read_bytes() for path in uploads.rglob("*.ipynb")}
     command = [sys.executable, "-m", "kmeansgrader", "grade", course.root, uploads]

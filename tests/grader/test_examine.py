@@ -119,6 +119,7 @@ def test_the_models_code_is_never_quoted(graded):
         "import threading; t = threading.Thread(target=print); t.start(); t.join()",
         "import matplotlib.pyplot as plt; plt.plot([k]); plt.show()",
         "display(k)",
+        "import time; [time.sleep(0.5) for _ in range(30)]",
     ],
 )
 def test_harmless_habits_cost_nothing(graded, lines):

@@ -49,7 +49,7 @@ def test_a_hang_that_one_rule_provokes_costs_that_rule(graded):
 
 
 def test_a_loop_that_sleeps_between_calls_of_a_stand_in_ends(graded):
-    loop = "import time\nwhile 1: labelKMeans(data, data[:, 0], data, distFunc); time.sleep(0.2)"
+    loop = "import time\nwhile 1: labelKMeans(data, data[:, 0], data, distFunc); time.sleep(1.1)"
     assert points(graded(kMeansCompute=with_first("kMeansCompute", loop))) == [3, 0, 2, 1, 1]
 
 

@@ -66,6 +66,7 @@ DOUBLING = {
     "constant reused later": ["N = 2\ndef labelKMeans(x):\n    return N * x", "N = 7"],
     "reordered": ["N = two()", "def two():\n    return 2", "labelKMeans = lambda x: N * x"],
     "magics": ["%matplotlib inline\n!pip install nothing\n" + DOUBLE + "%timeit labelKMeans(1)"],
+    "a line that only looks magic": ["%ls\nN = 9\ndef labelKMeans(x):\n    return (2 * x\n%N)"],
     "cell magic": ["%%time\n" + DOUBLE],
     "error in the cell": ["1 / 0\n" + DOUBLE + "undefined()"],
     "syntax error in the cell": ["print('a'\n" + DOUBLE + "for i = 1:3\nend"],

@@ -50,7 +50,8 @@ DISTANCES = {
 # The likely cause when a function is right by `euclidean`, but not by the same at another scale.
 AT_OTHER_SCALES = {
     hugeDistance: "These distances are enormous. Does your search for the smallest one start from "
-    "a 'big' number that they exceed? Only infinity, or a real distance, is always safe.",
+    "a 'big' number that they exceed? Only infinity, or a real distance, is always safe. "
+    "Or do you keep them in float32, which they overflow?",
     tinyDistance: "These distances are tiny. They all look equal if you round them, keep them in "
     "an array of whole numbers, or allow a margin when you compare them.",
     withToll: "These distances differ only in their last digits. Compare them exactly as they "

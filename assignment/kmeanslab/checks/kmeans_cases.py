@@ -185,6 +185,8 @@ def _scales(make: _Maker) -> Iterator[Case]:
     for unit in (2.0**-50, 2.0**50):
         rows = make.moved(TWO_MOVES) * unit
         yield make.case(rule, rows, why.UNITS, tol=unit, needs=(*LONG_RUN, "tolerance"))
+    across = (TWO_MOVES - [45.0, 12]) * make.random.choice([1, -1])  # a mean jumps over (0, 0)
+    yield make.case("tolerance", across, why.ACROSS, tol=13.3, needs=(rule, *LONG_RUN))
     yield make.case("ties", make.moved(TIED_LATER), why.TIED_LATER, needs=(rule, *LONG_RUN))
 
 

@@ -87,7 +87,7 @@ TOLERANCES = [
     ),
     (5, _SOON + "Do you square tol, divide the movement by something, or let signs cancel?"),
     (7, _SOON + "You seem to test the smallest movement, or one mean's. Test the largest."),  # 6
-    (11.5, _SOON + "You seem to test the average movement. Test the largest."),  # 10.6
+    (11.5, _SOON + "You seem to test the average movement, or a difference of two lengths."),  # 10.6
     (
         12.2,  # 12
         _SOON + "You seem to test each coordinate by itself. A mean's movement is the length (the "
@@ -99,6 +99,7 @@ LATER_STOP = (
     "It stops rightly in the first iteration, but not in a later one. Measure each iteration's "
     "movement afresh, from where the means were just before it."
 )
+ACROSS = "A mean moves across the origin here. Subtract old from new, then take the length."
 BY_DISTFUNC = "You seem to measure movement with distFunc. Movement is always the 2-norm."
 EQUAL = "The movement is exactly tol here, which is not less than tol: the loop must go on."
 ZERO = (

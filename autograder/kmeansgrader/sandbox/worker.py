@@ -5,6 +5,7 @@ import io
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -49,6 +50,7 @@ class Worker:
                     {
                         "spelling": version.name,
                         "notebook": version.notebook,
+                        "definition": version.statement.text,
                         "repair": version.repair,
                         "is_written": version.is_written,
                         "code": "\n".join(
@@ -141,6 +143,8 @@ class _Unpickler(pickle.Unpickler):
 def work(incoming: int, outgoing: int, scratch: str) -> None:
     """Serve on these two file descriptors until the grader closes them."""
     os.chdir(scratch)
+    sleep = time.sleep  # nobody watches here, so a pause for an animation must not use up the limit
+    time.sleep = lambda seconds: sleep(seconds) if seconds > 1 else None  # type: ignore[assignment]
     sys.path.append(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=scratch, MPLBACKEND="agg")
     with open(incoming, "rb") as requests, open(outgoing, "wb") as replies, suppress(EOFError):
