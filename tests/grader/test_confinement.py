@@ -100,3 +100,13 @@ def test_one_worker_cannot_read_anothers_scratch(confined):
         other.request("survey")
         with pytest.raises(CallFailed, match="PermissionError"):
             attempt(confined, f"open({other.worker.scratch.name + '/theirs.py'!r}).read()")
+
+
+def test_an_installed_copy_of_the_solutions_is_left_out_of_the_libraries(tmp_path):
+    from kmeansgrader.sandbox.confine import _installed_secrets, _without
+
+    packages = tmp_path / "python3.11" / "site-packages"
+    for name in ("numpy", "kmeansgrader", "kmeansref"):
+        (packages / name).mkdir(parents=True)
+    (tmp_path / "python3.1").symlink_to("python3.11")  # as conda has
+    assert list(_without(tmp_path, set(_installed_secrets([tmp_path])))) == [packages / "numpy"]
