@@ -20,7 +20,10 @@ from .rebuild import Json
 WORKSHEET_ITEM = "teamwork"
 DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".xlsx")  # never a page that a browser would run
 STYLE = (
-    "<style>#notebook td, #notebook th {padding: 2px 10px} #notebook img {border: 0 !important} "
+    "<style>#notebook td, #notebook th {padding: 2px 10px} "
+    "#notebook img {border: 0 !important; max-width: 100%; height: auto} "
+    "#notebook blockquote {font-size: inherit; border-color: #337ab7} "
+    "#notebook table {margin-bottom: 12px} details pre {white-space: pre-wrap !important} "
     "summary {display: list-item; cursor: pointer}</style>"
 )
 
@@ -70,6 +73,8 @@ class Extras:
             notes = re.sub(r".*END MARK SCHEME.*", "", notes)
             yield {**cell, "source": f"{_note(self._whose(name, student))['source']}\n\n{notes}"}
         elif marks.get("solution") and marks.get("grade") and not marks.get("points"):
+            if student.partners and name == student.reflection:
+                yield _note(escape(f"Mark this one: it is by {student.name or student.id}."))
             # Its points are given under its item, so a box for "out of 0" would only mislead.
             yield {**cell, "metadata": {"nbgrader": {**marks, "grade": False}}}
         elif cell["cell_type"] == "code" and "showAnswers(" in (source := text_of(cell["source"])):
@@ -81,9 +86,7 @@ class Extras:
 
     def _whose(self, item: str, student: Student) -> str:
         if item in self._personal:
-            which = student.reflection.removeprefix(f"{item}_")
-            own = f" Theirs is number {which}." if which != student.reflection else ""
-            return escape(f"Personal item, for {student.name or student.id} alone.{own}")
+            return escape(f"Personal item, for {student.name or student.id} alone.")
         if not student.partners:
             return "Team item."
         if student.id < (first := min(student.partners)):
@@ -107,5 +110,6 @@ def _worksheet(path: Path) -> str:
     html = ""
     for title, rows in sections.items():
         cells = ["".join(f"<td>{escape(text)}</td>" for text in row) for row in rows]
-        html += f"<b>{escape(title)}</b><table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+        cells[0] = cells[0].replace("td>", "th>")
+        html += f"<h4>{escape(title)}</h4><table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
     return html or f"{WORKSHEET} is untouched."

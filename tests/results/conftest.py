@@ -42,7 +42,7 @@ class Desk:
     def hand_in(self, *team, points=None, problems=(), **fields):
         """Grade a team's work: full marks, but for `points` by function."""
         classlist, points = ClassList.load(self.course), POINTS | (points or {})
-        with self.course.gradebook() as book:
+        with self.course.gradebook() as book, book.db.no_autoflush:
             for place, key in enumerate(team, 1):
                 partners = [member for member in team if member != key]
                 given = {"name": key.title(), "reflection": f"reflection_{place}", **fields}

@@ -80,6 +80,8 @@ def test_a_mark_typed_in_formgrader_reaches_both_partners(shown, tmp_path):
         )
         expect(page.locator("body")).to_contain_text("MY WORDS")
         expect(page.locator("body")).to_contain_text("Marking notes")
+        own = page.locator(".cell", has_text="Mark this one: it is by Ben Sample")
+        expect(own.locator("xpath=following-sibling::*[1]")).to_contain_text("Written by: Ben")
         assert page.request.get(f"{lab.root}/formgrader/submissions/{report}/report.pdf").ok
         for box, text in (("#applications", "1.5"), ("#applications-comment", "Cite the paper.")):
             with page.expect_response(lambda response: response.request.method == "PUT"):
