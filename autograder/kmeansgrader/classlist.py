@@ -23,7 +23,6 @@ class Student:
     id: str  # the roster's username, else the name in the download; safe as a folder name
     name: str = ""
     has_work: bool = False  # their team's files are in submitted/<id>/kmeans
-    on_roster: bool = True  # False for an upload that matched nobody on the roster
     partners: list[str] = field(default_factory=list)  # ids of those who share the same files
     uploaded: str = ""  # ISO time of the upload that counts; empty if undated
     uploads: list[str] = field(default_factory=list)  # their names in the download, newest last

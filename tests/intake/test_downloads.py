@@ -122,7 +122,7 @@ def test_a_namesake_is_graded_apart_until_the_offered_line_settles_it(room):
     work = room.work(1, "Sam Lee (lee2)", BEN)
     students = room.collect(under(folder("Sam Lee", user=41007), work))
     guest = students["Sam Lee (41007)"]
-    assert (guest.on_roster, room.files(guest.id)) == (False, work)
+    assert room.files(guest.id) == work
     assert all(students[s].problems and not students[s].has_work for s in ("lee1", "lee2", "ben"))
     assert not students["cy"].problems
     assert offered(guest)[0] == "owner 41007 = lee2"

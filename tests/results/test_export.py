@@ -87,7 +87,7 @@ def test_unmarked_unsettled_and_missing_students_are_listed_and_left_out(brights
     brightspace.mark("ben", discussion=None)
     brightspace.change("cy", problems=["Cy is in two teams. Say which."])
     brightspace.change("dee")
-    brightspace.hand_in("stranger", on_roster=False)
+    brightspace.hand_in("stranger")
     brightspace.mark_all("stranger")
     said = run(brightspace)
     assert grades(brightspace)[1:] == ["#1,#ada,27.25,#"]

@@ -108,9 +108,9 @@ class Sorting:
         classlist = ClassList(lms, notices=self.owners.notices + self.overrides.unused)
         known = {*self.teams.of, *(s for students in self.owners.of.values() for s in students)}
         for person in self.directory.people.values():
-            on_roster = self.directory.on_roster(person.id)
-            if person.id in known or (roster and on_roster) or self.teams.problems[person.id]:
-                classlist.students[person.id] = Student(person.id, person.name, False, on_roster)
+            enrolled = roster and person.id in roster.people
+            if person.id in known or enrolled or self.teams.problems[person.id]:
+                classlist.students[person.id] = Student(person.id, person.name)
         choices: dict[str, Choice] = {}
         for team in dict.fromkeys(self.teams.of[student] for student in self.own):
             choices |= dict.fromkeys(sorted(team), self._settle(team, classlist))

@@ -25,9 +25,6 @@ class Directory:
             self._add(person)
             self._index(person)
 
-    def on_roster(self, student: str) -> bool:
-        return self.roster is None or student in self.roster.people
-
     def new_id(self, wish: str) -> str:
         return unused_name(wish, self._ids)
 

@@ -141,7 +141,7 @@ def _is_short_for(short: str, name: str) -> bool:
 
 def _claim(student: str, listed: list[Member], directory: Directory, teams: Teams) -> Team:
     """The team that this uploader's report stands for."""
-    if directory.roster and not directory.on_roster(student):
+    if directory.roster and student not in directory.roster.people:
         return frozenset([student])  # who they are is to be settled first
     found = {member: identify(member, directory) for member in listed}
     own = _own_entry(student, listed, directory)
