@@ -17,7 +17,7 @@ ACTIVE_MATHS = re.compile(r"\\(?=href|require|style|class|cssId|unicode|mmlToken
 
 _markdown = mistune.create_markdown(
     renderer=mistune.HTMLRenderer(escape=True, allow_harmful_protocols=["attachment:"]),
-    plugins=["table", "strikethrough", "math"],
+    plugins=["table", "strikethrough", "math", "url"],
 )
 
 

@@ -1,12 +1,10 @@
 """What grading found in one student's files: records/graded/<student>.json."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from .course import Course, write_whole
-
-FORMAT = 1
+from .course import Course
+from .records import read_record, write_record
 
 
 @dataclass
@@ -31,15 +29,12 @@ class Graded:
     problems: list[str] = field(default_factory=list)  # each needs the instructor's attention
 
     def save(self, course: Course, student: str) -> None:
-        write_whole(record_path(course, student), json.dumps({"format": FORMAT, **asdict(self)}))
+        write_record(record_path(course, student), asdict(self))
 
     @classmethod
     def load(cls, course: Course, student: str, folder: str = "graded") -> "Graded | None":
-        path = record_path(course, student, folder)
-        if not path.exists():
+        if not (record := read_record(record_path(course, student, folder))):
             return None
-        record = json.loads(path.read_bytes())
-        del record["format"]
         record["tests"] = {cell: TestResult(**fields) for cell, fields in record["tests"].items()}
         return cls(**record)
 

@@ -36,7 +36,8 @@ class Rebuilt:
                     clean.prose(answer_text([part]), part.attachments) for part in parts
                 )
                 extras = [part for part in parts if part.outputs] + extras
-                self.quoted += clean.prose(released[place - 1].source) + cell["source"]
+                self.quoted += clean.prose(found.questions[given.grade_id].source)
+                self.quoted += f"<blockquote>{cell['source']}</blockquote>"
             elif given.grade_id in FUNCTIONS:
                 cell.update(_code_answer(twin, code.get(given.grade_id, "")))
             elif twin and twin.kind == given.kind == "code" and given.role != "test":

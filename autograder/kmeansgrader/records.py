@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .course import write_whole
+from .course import CourseError, write_whole
 
 FORMAT = 1  # stored in each file, so that a later version can tell what it is reading
 
@@ -16,4 +16,6 @@ def write_record(path: Path, record: dict[str, Any]) -> None:
 def read_record(path: Path) -> dict[str, Any]:
     """What was written there; empty if nothing was."""
     record = json.loads(path.read_bytes()) if path.exists() else {}
+    if record.get("format", FORMAT) > FORMAT:
+        raise CourseError(f"{path} was written by a later kmeans-course. Install that version.")
     return {key: value for key, value in record.items() if key != "format"}

@@ -1,6 +1,5 @@
 """Making a course, and the handout that students get from it."""
 
-import json
 import secrets
 import shutil
 import tempfile
@@ -15,10 +14,10 @@ from .course import ASSIGNMENT, CONFIG, Course, CourseError, write_whole
 from .examine import Examiner
 from .intake.overrides import write_template
 from .key import Key, digest, points_in
+from .records import read_record, write_record
 from .sandbox.launch import Launcher
 from .wordings import Wordings
 
-FORMAT = 1
 FOR_STUDENTS = ("GUIDE.md", "environment.yml", WORKSHEET)
 DATA_FILES = ("*.mat", "bird_*", "CREDITS.md")
 
@@ -71,7 +70,7 @@ def release(course: Course) -> list[str]:
     Wordings(course).save()
     write_whole(course.root / "handout.zip", archive)
     changes = _changes(_last_record(course), record)
-    write_whole(course.records / "release.json", json.dumps(record, indent=1))
+    write_record(course.records / "release.json", record)
     return [f"Give students {course.root / 'handout.zip'}", *changes]
 
 
@@ -108,13 +107,11 @@ def _record(key: Key, built: Path) -> dict[str, Any]:
     rules |= {f"the hidden tests in {test.name}": digest([test.source]) for test in key.tests}
     public = built / "kmeanslab" / checks.PUBLIC_FILE.relative_to(materials.LAB)
     rules["the model's answers to the self-checks"] = digest([public.read_bytes()])
-    record = {"format": FORMAT, "key": key.fingerprint, "points": key.points, "rules": rules}
-    return json.loads(json.dumps(record))
+    return {"key": key.fingerprint, "points": key.points, "rules": rules}
 
 
 def _last_record(course: Course) -> dict[str, Any]:
-    path = course.records / "release.json"
-    return json.loads(path.read_bytes()) if path.exists() else {}
+    return read_record(course.records / "release.json")
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> list[str]:

@@ -1,14 +1,12 @@
 """The text of earlier handouts, so that an old question is not taken for a student's writing."""
 
-import json
 from dataclasses import replace
 
 from kmeanslab.notebooks import Cell, read_cells
 from kmeanslab.project import NOTEBOOKS
 
-from .course import Course, write_whole
-
-FORMAT = 1
+from .course import Course
+from .records import read_record, write_record
 
 
 class Wordings:
@@ -20,11 +18,11 @@ class Wordings:
             for cell in read_cells(course.release / name)
             if cell.kind == "markdown" and cell.role != "solution" and cell.source.strip()
         }
-        before = json.loads(self._path.read_bytes())["cells"] if self._path.exists() else {}
+        before = read_record(self._path).get("cells", {})
         self._cell_of: dict[str, str] = before | {text: cell for cell, text in self._now.items()}
 
     def save(self) -> None:
-        write_whole(self._path, json.dumps({"format": FORMAT, "cells": self._cell_of}, indent=1))
+        write_record(self._path, {"cells": self._cell_of})
 
     def brought_up_to_date(self, cells: list[Cell]) -> list[Cell]:
         """The cells as they would be, had the student worked on the latest handout."""

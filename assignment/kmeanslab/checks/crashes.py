@@ -24,6 +24,9 @@ _KINDS = {
 _ERRORS = {
     "^UnboundLocalError": "A variable is used before it has a value. Is it set only inside an if, "
     "or inside a loop that did not run?",
+    "^NameError: name '(labels?KMeans|kMeansCompute)'": "It calls a Part I function that is not "
+    "there. In Part I, run that function's cell. In Part II, save Part I and run the cell with "
+    "loadFunctions.",
     "^NameError": "Python does not know this name. Check its spelling, and that it is a parameter, "
     "is set in your function, or is defined in a cell that you have run.",
     "^(Syntax|Indentation|Tab)Error": "Python cannot read this code. Check its brackets, colons "

@@ -87,7 +87,10 @@ TOLERANCES = [
     ),
     (5, _SOON + "Do you square tol, divide the movement by something, or let signs cancel?"),
     (7, _SOON + "You seem to test the smallest movement, or one mean's. Test the largest."),  # 6
-    (11.5, _SOON + "You seem to test the average movement, or a difference of two lengths."),  # 10.6
+    (
+        11.5,
+        _SOON + "You seem to test the average movement, or a difference of two lengths.",
+    ),  # 10.6
     (
         12.2,  # 12
         _SOON + "You seem to test each coordinate by itself. A mean's movement is the length (the "

@@ -144,7 +144,7 @@ def work(incoming: int, outgoing: int, scratch: str) -> None:
     """Serve on these two file descriptors until the grader closes them."""
     os.chdir(scratch)
     sleep = time.sleep  # nobody watches here, so a pause for an animation must not use up the limit
-    time.sleep = lambda seconds: sleep(seconds) if seconds > 1 else None  # type: ignore[assignment]
+    time.sleep = lambda seconds: sleep(seconds) if float(seconds) > 1 else None  # type: ignore[assignment]
     sys.path.append(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=scratch, MPLBACKEND="agg")
     with open(incoming, "rb") as requests, open(outgoing, "wb") as replies, suppress(EOFError):
