@@ -27,6 +27,7 @@ _HOMES = {
     "showSolutionPictures": "pictures",
     "showAnswers": "quoting",
     "check": "checks",
+    "allowOtherSpellings": "spelling",
     "loadFunctions": "saved",
     "showProgress": "progress",
     "exploreSteps": "widgets.steps",
