@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - jupyterlab>=4
-  - ipywidgets>=7.7
+  - ipywidgets>=8  # 7.7 works too, but only with JupyterLab 3
   - numpy>=1.26
   - scipy>=1.11
   - matplotlib-base>=3.8

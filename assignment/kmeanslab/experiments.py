@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .basics import euclidean, pairwiseDistances
 from .datasets import SEED, loadDataset
-from .plots import plotDataPoints
+from .plots import plotDataPoints, subplots
 from .tables import show_table
-from .widgets.runs import Dataset, Outcome, classify
+from .widgets.runs import Dataset, classify, in_words
 from .widgets.student import Function
 
 
@@ -36,13 +35,12 @@ def showRun(
     points = Dataset(0, *loadDataset(dataset))
     run = classify(kMeansCompute, labelKMeans, points, points.usual_k, seed, tol, maxIter)
     cost = np.mean(pairwiseDistances(points.data, run.means, euclidean).min(axis=1) ** 2)
-    figure, (left, right) = plt.subplots(1, 2, figsize=(10, 3.8), layout="constrained")
+    figure, (left, right) = subplots(1, 2, figsize=(10, 3.8))
     figure.suptitle(f"{Path(dataset).stem}: seed {seed}, tol {tol:g}, maxIter {maxIter}")
     plotDataPoints(points.data, points.labels, title="True labels", ax=left)
-    title = f"{_in_words(run, points)}, cost {cost:.2f}"
-    predicted = run.predicted.astype(int)
+    title = f"{in_words(run.accuracy(points), run.iterations)}, cost {cost:.2f}"
     plotDataPoints(
-        points.data, predicted, run.means, title=title, trueLabels=points.labels, ax=right
+        points.data, run.predicted, run.means, title=title, trueLabels=points.labels, ax=right
     )
 
 
@@ -58,7 +56,7 @@ def showAccuracyTable(
 
     def result(points: Dataset, tol: float, limit: int) -> str:
         run = classify(kMeansCompute, labelKMeans, points, points.usual_k, seed, tol, limit)
-        return _in_words(run, points)
+        return in_words(run.accuracy(points), run.iterations)
 
     loaded = [Dataset(0, *loadDataset(name)) for name in datasets]
     settings = product(np.ravel(tol).tolist(), np.ravel(maxIter).tolist())
@@ -66,8 +64,3 @@ def showAccuracyTable(
         ["maxIter", "tol", *(f"{Path(name).stem}, seed {seed}" for name in datasets)],
         [[m, f"{t:g}", *(result(points, t, m) for points in loaded)] for t, m in settings],
     )
-
-
-def _in_words(run: Outcome, points: Dataset) -> str:
-    plural = "s" * (run.iterations > 1)
-    return f"{run.accuracy(points):.1f}% after {run.iterations} iteration{plural}"

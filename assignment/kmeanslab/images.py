@@ -17,12 +17,6 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from .project import find_data
 
 MAX_MEGAPIXELS = 120
-_TIFF = {"format": "TIFF", "compression": "tiff_adobe_deflate"}
-_SAVE_OPTIONS: dict[str, dict[str, Any]] = {
-    ".png": {"format": "PNG"},
-    ".tif": _TIFF,
-    ".tiff": _TIFF,
-}
 
 with suppress(ImportError):
     from pillow_heif import register_heif_opener
@@ -91,9 +85,12 @@ def psnr(original: ArrayLike, result: ArrayLike) -> float:
 def savePaletteImage(file: str | Path, palette: ArrayLike, indices: ArrayLike) -> int:
     """Write a palette PNG or TIFF, as the name's ending says. Returns its size in bytes."""
     path = Path(file)
-    if path.suffix.lower() not in _SAVE_OPTIONS:
+    if path.suffix.lower() not in (".png", ".tif", ".tiff"):
         raise ValueError(f"Cannot save '{path.name}': the name must end in .png, .tif or .tiff.")
-    return path.write_bytes(_encode(_palette_picture(palette, indices), path.suffix.lower()))
+    picture = _palette_picture(palette, indices)
+    if path.suffix.lower() == ".png":
+        return path.write_bytes(encode(picture))
+    return path.write_bytes(encode(picture, "TIFF", compression="tiff_adobe_deflate"))
 
 
 def saveImage(file: str | Path, image: ArrayLike) -> int:
@@ -113,12 +110,12 @@ def split_colours(image: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
 
 def palette_png(palette: ArrayLike, indices: ArrayLike) -> bytes:
     """The bytes of the PNG file that savePaletteImage would write."""
-    return _encode(_palette_picture(palette, indices), ".png")
+    return encode(_palette_picture(palette, indices))
 
 
 def full_colour_png(image: ArrayLike) -> bytes:
     """The bytes of a PNG file that keeps every colour."""
-    return _encode(Image.fromarray(as_bytes(image)), ".png")
+    return encode(Image.fromarray(as_bytes(image)))
 
 
 def _palette_picture(palette: ArrayLike, indices: ArrayLike) -> Image.Image:
@@ -134,7 +131,8 @@ def _palette_picture(palette: ArrayLike, indices: ArrayLike) -> Image.Image:
     return picture
 
 
-def _encode(picture: Image.Image, suffix: str) -> bytes:
-    buffer = io.BytesIO()
-    picture.save(buffer, **_SAVE_OPTIONS[suffix])
-    return buffer.getvalue()
+def encode(picture: Image.Image, kind: str = "PNG", **options: Any) -> bytes:
+    """The bytes of a file of this kind."""
+    file = io.BytesIO()
+    picture.save(file, kind, **options)
+    return file.getvalue()

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from .images import as_bytes, psnr, readImage, split_colours
+from .plots import subplots
 from .project import find_data
 from .tables import show_markdown, show_table
 
@@ -29,17 +29,16 @@ def showPictures(original: ArrayLike, results: Mapping[str, ArrayLike] | None = 
     panels = [("Original", original), *(results or {}).items()]
     width = min(4, 10 / len(panels))
     height = width * min(1.5, np.shape(original)[0] / np.shape(original)[1])
-    _, (above, below) = plt.subplots(
+    _, (above, below) = subplots(
         2,
         len(panels),
         figsize=(width * len(panels), height + 0.8),
         height_ratios=(height, 0.25),
-        layout="constrained",
         squeeze=False,
     )
     for n, (title, image) in enumerate(panels):
         colours, _ = split_colours(image)
-        caption = f"{title}\n{len(colours):,} colours"
+        caption = f"{title}\n{len(colours):,} colour{'s' * (len(colours) > 1)}"
         if n and math.isfinite(quality := psnr(original, image)):
             caption += f", PSNR {quality:.1f} dB"
         above[n].imshow(as_bytes(image))

@@ -1,13 +1,22 @@
 """Scatter plots of labelled points."""
 
+from typing import Any
+
 import matplotlib.pyplot as plt
+import matplotlib_inline.backend_inline  # noqa: F401 (or Matplotlib 3.8 loses the first figure)
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours stay apart for colour-blind readers; the shapes also survive grey print.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999999", "#F0E442")
 MARKERS = ("o", "s", "^", "D", "v", "P", "<", "h")
+
+
+def subplots(*grid: int, **options: Any) -> tuple[Figure, Any]:
+    """A new figure for the notebook to show, and its axes."""
+    return plt.subplots(*grid, layout="constrained", **options)
 
 
 def plotDataPoints(
@@ -26,13 +35,15 @@ def plotDataPoints(
     (x, y), labels = plane(data).T, np.ravel(labels)
     if len(x) != len(labels):
         raise ValueError(f"There are {len(labels)} labels for {len(x)} points.")
-    ax = ax or plt.subplots(figsize=(6, 4), layout="constrained")[1]
+    ax = ax or subplots(figsize=(6, 4))[1]
     # Counting the true labels in keeps each one's colour when another is never predicted.
     names = np.unique(labels) if trueLabels is None else np.union1d(labels, trueLabels)
     for i, name in enumerate(names):
         colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
         own = labels == name
-        ax.scatter(x[own], y[own], s=18, c=colour, marker=marker, label=f"{name}")
+        ax.scatter(
+            x[own], y[own], s=18, c=colour, marker=marker, label=f"{name}".removesuffix(".0")
+        )
     if trueLabels is not None and (wrong := labels != np.ravel(trueLabels)).any():
         ax.scatter(x[wrong], y[wrong], s=70, c="none", edgecolors="black", lw=0.7, label="wrong")
     if means is not None:

@@ -78,7 +78,7 @@ def test_experiments_take_another_data_set_and_any_containers(shown, model):
 def test_pictures_are_titled_with_their_colours_and_psnr():
     original = np.array([[(0, 0, 0), (102, 102, 102)]], dtype=np.uint8)
     lab.showPictures(original, {"Grey": lab.decompress([[51.0] * 3, [9] * 3], [[0.0, 0.0]])})
-    assert titles() == ["Original\n2 colours", "Grey\n1 colours, PSNR 14.0 dB"]
+    assert titles() == ["Original\n2 colours", "Grey\n1 colour, PSNR 14.0 dB"]
     assert plt.gcf().axes[-1].images[0].get_array().tolist() == [[[51, 51, 51]]]
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from kmeanslab import euclidean, exploreCompression, exploreSteps, exploreSweep, readImage
+from kmeanslab import euclidean, exploreCompression, exploreSteps, exploreSweep, readImage, showRun
 from kmeanslab.datasets import STUCK_SEED
 from kmeanslab.images import psnr
 from kmeanslab.widgets import student
@@ -167,6 +167,16 @@ def test_a_subtle_mistake_gets_a_warning_that_follows_the_run_into_the_report(mo
     assert "self-check failed" in wrong.table.value
     press(sweep, "Keep this run")  # the same settings, with the mistake mended
     assert sweep.warning.value == "" and "self-check failed" not in sweep.table.value
+
+
+def test_an_experiment_on_unwritten_code_shows_one_line_and_no_traceback(model):
+    def unwritten(*args):
+        raise NotImplementedError
+
+    with pytest.raises(ValueError) as problem:
+        showRun(unwritten, model["labelKMeans"], "dataset1")
+    (line,) = problem.value._render_traceback_()
+    assert line.startswith("kMeansCompute is not written yet")
 
 
 def test_plots_and_prints_in_a_function_are_not_shown(model, capsys):

@@ -16,8 +16,9 @@ from IPython.utils.capture import capture_output
 from PIL import Image
 
 from ..checks import self_check
+from ..images import encode
 from ..progress import showProgress, ticking
-from .painter import SCREEN_WIDTH, Painter, Scene, encode, still, still_metadata
+from .painter import SCREEN_WIDTH, Painter, Scene, still, still_metadata
 from .student import Function
 
 STYLE = f"""<style>

@@ -1,6 +1,5 @@
 """Turning scenes into pictures quickly: the slow parts are drawn once, then only pasted."""
 
-import io
 from base64 import b64encode
 from collections.abc import Hashable
 from typing import Any, Protocol
@@ -11,6 +10,8 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
+
+from ..images import encode
 
 WIDTH = 9.6  # inches
 SCREEN_WIDTH = 960  # pixels, at most
@@ -77,12 +78,6 @@ class Painter:
         canvas.draw()
         self._canvas, self._backdrop = canvas, canvas.copy_from_bbox(canvas.figure.bbox)
         self._key = scene.key
-
-
-def encode(picture: Image.Image, kind: str = "PNG", **options: Any) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, kind, **options)
-    return file.getvalue()
 
 
 def still(picture: Image.Image | None, caption: str) -> dict[str, Any]:

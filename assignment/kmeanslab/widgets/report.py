@@ -13,7 +13,7 @@ from . import kept
 from .marks import look
 from .painter import Painter, Scene, still, still_metadata
 from .recorded import Recording
-from .runs import MAX_ITERATIONS, SEEDS, USUAL_TOLERANCE, Run, load_datasets
+from .runs import MAX_ITERATIONS, SEEDS, USUAL_TOLERANCE, Run, in_words, load_datasets
 from .sweep_scene import SweepScene
 
 RECORDED_SETTINGS = [  # maxIter and tol
@@ -55,7 +55,7 @@ def showRecordedRuns() -> None:
 
 def _result(run: Run, limit: int, tol: float) -> str:
     used = min(limit, run.iterations(tol))
-    return f"{run.accuracies[used - 1]:.1f}% after {used} iteration{'s' * (used > 1)}"
+    return in_words(run.accuracies[used - 1], used)
 
 
 def _show(scene: Scene) -> None:

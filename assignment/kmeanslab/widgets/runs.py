@@ -108,6 +108,10 @@ def classify(
     return Outcome(means, ask_labels(labelKMeans, means, names, dataset.data), count)
 
 
+def in_words(accuracy: float, iterations: int) -> str:
+    return f"{accuracy:.1f}% after {iterations} iteration{'s' * (iterations > 1)}"
+
+
 def _follow(start: np.ndarray, means_after: Callable[[int], np.ndarray]) -> np.ndarray:
     path = [start]
     for limit in range(1, MAX_ITERATIONS + 1):

@@ -1,4 +1,4 @@
-"""Calling the student's functions. Whatever goes wrong becomes a ValueError in kind words."""
+"""Calling the student's functions. Whatever goes wrong becomes a CodeProblem in kind words."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,11 +7,19 @@ import numpy as np
 
 from ..basics import Distance, euclidean
 from ..calls import CallFailed, call
+from ..checks.values import NOT_NUMBERS, numbers, shaped, split
 
 Function = Callable[..., Any]
 
 SECONDS_PER_CALL = 5
 SECONDS_PER_DISTANCE = 5e-5  # some twenty times what plain loops take
+
+
+class CodeProblem(ValueError):
+    """The student's function gave nothing that can be drawn. The message says why."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # Jupyter shows this in place of a traceback through our code
 
 
 def ask_means(
@@ -58,49 +66,47 @@ def ask_palette(
 
 def _ask(name: str, function: Function, args: Sequence[Any], distances: int) -> Any:
     if not callable(function):
-        raise ValueError(f"Give the explorer the function itself: {name}, without quotes or ().")
+        raise CodeProblem(f"Pass the function itself: {name}, without quotes or ().")
     try:
         result = call(function, args, SECONDS_PER_CALL + int(SECONDS_PER_DISTANCE * distances))
     except CallFailed as failure:
         if failure.kind == "unwritten":
-            raise ValueError(
+            raise CodeProblem(
                 f"{failure.inside or name} is not written yet. Once it is, run its cell and then "
-                "this one, and the picture will appear here."
+                "this one, and the result will appear here."
             ) from None
-        where = f" The line was: {failure.line}" if failure.line else ""
+        where = f"\nThe line was: {failure.line}" if failure.line else ""
         raise _problem(name, f"gave no result. {failure}{where}") from None
     if result is None:
         raise _problem(name, "returned nothing. Is its return line missing?")
     return result
 
 
-def _unpack(name: str, result: Any, parts: tuple[str, ...]) -> Sequence[Any]:
-    if not isinstance(result, tuple | list) or len(result) != len(parts):
+def _unpack(name: str, result: Any, parts: tuple[str, ...]) -> list[Any]:
+    if len(results := split(result, parts)) != len(parts):
         raise _problem(name, f"should return {len(parts)} things: {', '.join(parts)}.")
-    return result
+    return results
 
 
 def _numbers(name: str, part: str, value: Any, shape: tuple[int, ...]) -> np.ndarray:
-    try:
-        numbers = np.array(value, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        raise _problem(name, f"returned {part} that is not an array of numbers.") from None
-    if numbers.squeeze().shape != tuple(size for size in shape if size != 1):
-        raise _problem(name, f"returned {part} with shape {numbers.shape}, not {shape}.")
-    if not np.isfinite(numbers).all():
+    if (got := numbers(value)) is NOT_NUMBERS:
+        raise _problem(name, f"returned {part} that is not an array of numbers.")
+    if (array := shaped(got, np.empty(shape))) is None:
+        raise _problem(name, f"returned {part} with shape {got.shape}, not {shape}.")
+    if not np.isfinite(array).all():
         raise _problem(name, f"returned {part} with NaN (not a number) or infinity in it.")
-    return numbers.reshape(shape)
+    return array
 
 
 def _whole_numbers(
     name: str, part: str, value: Any, shape: tuple[int, ...], low: int, high: int
 ) -> np.ndarray:
-    numbers = _numbers(name, part, value, shape)
-    if (odd := numbers[numbers != numbers.round().clip(low, high)]).size:
+    array = _numbers(name, part, value, shape)
+    if (odd := array[array != array.round().clip(low, high)]).size:
         expected = f"a whole number from {low} to {high}"
         raise _problem(name, f"returned {odd[0]:g} in {part}, where {expected} belongs.")
-    return numbers.astype(int)
+    return array.astype(int)
 
 
-def _problem(name: str, what: str) -> ValueError:
-    return ValueError(f"{name} {what}\ncheck({name}) can tell you more.")
+def _problem(name: str, what: str) -> CodeProblem:
+    return CodeProblem(f"{name} {what}\ncheck({name}) can tell you more.")

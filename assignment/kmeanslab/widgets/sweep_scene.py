@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from ..plots import COLOURS
 from .marks import HERE, MEAN, RING, add_key, add_plane, look, mark
@@ -65,7 +65,8 @@ class SweepScene:
         ax.set(xlabel="iterations allowed", ylabel="tolerance", xticks=[1, *LIMITS[4::5]])
         ax.set_yticks(range(0, len(TOLERANCES), 2), [f"{tol:g}" for tol in TOLERANCES[::2]])
         bar = figure.add_axes((0.93, 0.11, 0.012, 0.37))
-        figure.colorbar(cells, bar, format="{x:g}%", ticks=MaxNLocator(4, steps=[1, 2, 5]))
+        percent = StrMethodFormatter("{x:g}%")
+        figure.colorbar(cells, bar, format=percent, ticks=MaxNLocator(4, steps=[1, 2, 5]))
 
     def overlay(self, figure: Figure) -> None:
         plane, curves, grid, _ = figure.axes
