@@ -1,11 +1,15 @@
 """Copying the written answers of Parts I and II into the report."""
 
+import base64
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
-from .answers import answer_text, is_answered, written_answers
+from .answers import answer_text, find_answers, is_answered
 from .notebooks import Cell, UnreadableNotebook, read_cells, text_of
 from .tables import show_markdown
+
+KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
 
 
 def showAnswers(notebook: str) -> None:
@@ -15,9 +19,9 @@ def showAnswers(notebook: str) -> None:
     except UnreadableNotebook as error:
         show_markdown(f"*{error}, so its answers cannot be shown.*")
         return
-    titles = {cell.id: cell.source.partition("\n")[0].strip("# ") for cell in cells}
-    for name, answer in written_answers(cells).items():
-        title = titles.get(name.replace("results_", "question_"), name)
+    found = find_answers(cells)
+    for name, answer in found.answers.items():
+        title = found.questions[name].source.partition("\n")[0].strip("# ")
         text = _with_pictures(answer) if is_answered(answer) else "*Not answered, or not saved.*"
         show_markdown(f"**{title}**\n\n{text}")
 
@@ -27,10 +31,17 @@ def _with_pictures(answer: list[Cell]) -> str:
     parts = []
     for cell in answer:
         text = answer_text([cell])
-        for name, formats in cell.attachments.items():
-            for kind, content in formats.items():
-                address = f"data:{kind};base64,{''.join(text_of(content).split())}"
-                for spelling in (name, quote(name)):
-                    text = text.replace(f"attachment:{spelling}", address)
+        for name, bundle in cell.attachments.items():
+            for spelling in (name, quote(name)):
+                text = text.replace(f"attachment:{spelling}", data_address(bundle))
         parts.append(text)
     return "\n\n".join(parts)
+
+
+def data_address(bundle: Any) -> str:
+    """The picture in an output's or an attachment's {MIME type: data}, or "" if it has none."""
+    for kind in KINDS:
+        if isinstance(bundle, dict) and (data := text_of(bundle.get(kind))):
+            encoded = base64.b64encode(data.encode()).decode() if "<svg" in data else data
+            return f"data:{kind};base64,{''.join(encoded.split())}"
+    return ""

@@ -63,6 +63,13 @@ def test_formulas_are_typeset_and_a_bad_one_costs_only_itself(tmp_path):
     assert len(printed.flaws) == 2 and r"\frac{a" in printed.flaws[0]
 
 
+def test_an_explorers_picture_keeps_its_figures(tmp_path):
+    captions = ["PSNR 26.1 dB", "<Figure size 600x400 with 1 Axes>"]
+    outputs = [shown(image_png=encoded("red"), text_plain=text) for text in captions]
+    text = Printed([Cell("code", "", outputs=outputs)], tmp_path).text
+    assert "PSNR 26.1 dB" in text and "Figure" not in text
+
+
 def test_broken_html_costs_only_its_own_cell(tmp_path):
     printed = Printed([prose("**before**"), prose("mine <table><tr>"), prose("after")], tmp_path)
     assert "before mine <table><tr> after" in printed.text

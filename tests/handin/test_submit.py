@@ -53,7 +53,7 @@ def save_project(folder, **functions):
         *answer("reflection_2", "Written by: Bo\n\nSeeds matter."),
         *answer("reflection_3", "Written by:\n\nYOUR ANSWER HERE"),
         code("import kmeanslab\ngo = kmeanslab.submit\ngo()"),
-        code("open('ran.txt', 'w')\nsubmit()"),
+        code("open('ran.txt', 'w')\nsubmit()", saved="an earlier checklist"),
     ]
     save(folder / REPORT, report)
 
@@ -108,6 +108,7 @@ def test_finished_work_gives_a_whole_zip_and_a_clean_checklist(folder, monkeypat
     assert set(files) == {*NOTEBOOKS, *PDFS, WORKSHEET, "helpers.py", "own_report.pdf"}
     assert all(files[name].startswith(b"%PDF") for name in PDFS)
     assert printed(files[PART1])[-1] == "42\n"
+    assert b"an earlier checklist" not in files[REPORT]
     nbformat.validate(json.loads(files[PART2]))
     assert {path: path.read_bytes() for path in before} == before
     assert not (folder / "ran.txt").exists()
@@ -127,11 +128,20 @@ def test_unfinished_work_and_an_endless_loop_still_give_a_zip(folder, monkeypatc
     checklist = steps.hand_in(folder, None, lambda step: None)
     missing = todo(checklist)
     assert "labelKMeans" not in missing and "kMeansCompute" in missing
+    assert "so does your kMeansCompute" in missing["imageCompress"]
     assert "not written" in missing["recolorImage"] and "quit" in missing["compressionRatio"]
     assert "limit after 4 s" in missing[PART1] and "Question on results_bits" in missing[REPORT]
     assert "no username" in missing["Members"] and "untouched" in missing[WORKSHEET]
     assert set(zipped(checklist)) == {*NOTEBOOKS, *PDFS, WORKSHEET}
     assert printed(zipped(checklist)[PART1])[-2] == "kept"
+
+
+def test_an_unwritten_function_is_not_blamed_on_its_caller(folder):
+    stub = "def kMeansCompute(data, k, f, tol, maxIter, seed=None):\n raise NotImplementedError()"
+    save_project(folder, kMeansCompute=stub)
+    missing = todo(steps.hand_in(folder, None, interrupt_at(f"Starting {PART1}")))
+    assert "not written yet" in missing["kMeansCompute"]
+    assert "so does your kMeansCompute" in missing["imageCompress"]
 
 
 def test_an_interrupt_and_a_missing_library_still_give_a_zip(folder, monkeypatch):

@@ -121,9 +121,9 @@ def worksheet_item(folder: Path) -> Item:
 
 
 def _when(moment: float) -> str:
-    minutes = int(time.time() - moment) // 60
+    seconds = int(time.time() - moment)
     clock = time.strftime("%d %b at %H:%M", time.localtime(moment)).lstrip("0")
-    for length, unit in ((1440, "day"), (60, "hour"), (1, "minute")):
-        if (count := minutes // length) > 0:
+    for length, unit in ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second")):
+        if (count := seconds // length) > 0:
             return f"{clock} ({count} {unit}{'s' * (count > 1)} ago)"
     return f"{clock} (just now)"

@@ -1,69 +1,78 @@
 """The five self-checks on the saved functions, in a fresh Python that they cannot take us with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from ..project import FUNCTIONS, PART1, PART2
+from IPython.display import display
+
+from ..checks import self_check
+from ..checks.earlier import earlier_functions
+from ..project import FUNCTIONS, PART1
+from ..saved import NotReady, saved_function
 from .checklist import Item
 from .kernel import Stopped, fresh_kernel
 
 SECONDS = 60  # for one function; a self-check stops an endless loop by itself much sooner
 
 
+class Result(NamedTuple):
+    kind: str  # "passed", "failed" or "endless"
+    text: str  # for the checklist
+    uses: Sequence[str] = ()  # the earlier functions that may be to blame
+
+
 class SelfChecks:
     def __init__(self) -> None:
-        self.verdicts: dict[str, tuple[str, str]] = {}  # by function: as `_verdict` gives them
+        self.results = dict.fromkeys(FUNCTIONS, Result("failed", "Its self-check was not run."))
 
     def run(self, folder: Path, say: Callable[[str], None]) -> None:
-        home = str(Path(__file__).parents[2])
-        while waiting := [name for name in FUNCTIONS if name not in self.verdicts]:
+        waiting = list(FUNCTIONS)
+        while waiting:
             say("Starting the self-checks")
             with fresh_kernel(folder) as kernel:
-                kernel.run(f"import sys; sys.path.insert(0, {home!r})", SECONDS)
-                for name in waiting:
+                while waiting:
+                    name = waiting.pop(0)
                     say(f"Checking {name}")
-                    source = f"from {__name__} import show_verdict; show_verdict({name!r})"
+                    source = f"from {__name__} import show_result; show_result({name!r})"
                     try:
                         outputs = kernel.run(source, SECONDS)
                     except Stopped as cause:
-                        self.verdicts[name] = ("endless", f"Its self-check {cause}.")
+                        self.results[name] = Result("endless", f"Its self-check {cause}.")
                         break  # the others need a new Python
-                    shown = outputs[-1].get("metadata", {}) if outputs else {}
-                    self.verdicts[name] = shown.get("verdict", ("failed", "It does not pass."))
+                    sent = outputs[-1].get("metadata", {}) if outputs else {}
+                    self.results[name] = Result(
+                        *sent.get("result", ("failed", "It does not pass."))
+                    )
 
     def endless(self, notebook: str) -> bool:
         """Whether this notebook uses a function that met an endless loop."""
-        homes = {FUNCTIONS[name] for name, (kind, _) in self.verdicts.items() if kind == "endless"}
-        return PART1 in homes or (notebook == PART2 and PART2 in homes)
+        endless = (name for name, result in self.results.items() if result.kind == "endless")
+        return any(FUNCTIONS[name] in (PART1, notebook) for name in endless)
 
     def items(self) -> list[Item]:
-        verdicts = (
-            dict.fromkeys(FUNCTIONS, ("failed", "Its self-check was not run.")) | self.verdicts
-        )
-        return [
-            Item("done" if kind == "passed" else "todo", name, text)
-            for name, (kind, text) in verdicts.items()
-        ]
+        items = []
+        for name, (kind, text, uses) in self.results.items():
+            if broken := [earlier for earlier in uses if self.results[earlier].kind != "passed"]:
+                text = f"It fails, but so does your {broken[0]}, which it calls. Start there."
+            items.append(Item("done" if kind == "passed" else "todo", name, text))
+        return items
 
 
-def show_verdict(name: str) -> None:
-    """Runs in the fresh Python, and sends the verdict back as an output."""
-    from IPython.display import display
-
-    display({"text/plain": name}, metadata={"verdict": _verdict(name)}, raw=True)
+def show_result(name: str) -> None:
+    """Runs in the fresh Python, and sends the result back as an output."""
+    display({"text/plain": name}, metadata={"result": list(_result(name))}, raw=True)
 
 
-def _verdict(name: str) -> tuple[str, str]:
-    """("passed", "failed" or "endless", a sentence for the checklist)."""
-    from ..checks import self_check
-    from ..saved import NotReady, saved_function
-
+def _result(name: str) -> Result:
     try:
-        verdict = self_check(name, saved_function(name, Path()))
+        function = saved_function(name, Path())
     except NotReady as problem:
-        return "failed", str(problem).replace("run this cell", "run submit()")
+        return Result("failed", str(problem).replace("run this cell", "run submit()"))
+    verdict = self_check(name, function)
     if verdict.passed:
-        return "passed", "It passes its self-check."
+        return Result("passed", "It passes its self-check.")
     endless = any(finding.kind == "endless" for finding in verdict.findings.values())
     text = f"{verdict.headline.rstrip('.')}. Run check({name}) in {FUNCTIONS[name]} to see why."
-    return "endless" if endless else "failed", text
+    uses = [] if verdict.toolbox else list(earlier_functions(name, function))
+    return Result("endless" if endless else "failed", text, uses)

@@ -1,8 +1,6 @@
 """The steps of submit(), in order. Whatever goes wrong in one, the zip is still written."""
 
-import io
 import math
-import tempfile
 import time
 import zipfile
 from collections.abc import Callable
@@ -155,18 +153,12 @@ def _keep_copy(pdf: bytes | None, path: Path) -> bool:
 
 
 def _write_zip(files: dict[str, bytes], folder: Path) -> Path:
-    """Never half a zip. If the usual file is locked or the folder read-only, write another."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+    """Never half a zip. If the last one is locked, as in a viewer on Windows, write another."""
+    draft = folder / f".{ZIP}.part"
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in sorted(files):
             archive.writestr(name, files[name])
-    draft = folder / f".{ZIP}.part"
     try:
-        draft.write_bytes(content.getvalue())
         return draft.replace(folder / ZIP)
     except OSError:
-        if draft.is_file() and draft.read_bytes() == content.getvalue():
-            return draft.replace(folder / ZIP.replace(".", time.strftime("_%H%M%S.")))
-    elsewhere = Path(tempfile.mkdtemp()) / ZIP
-    elsewhere.write_bytes(content.getvalue())
-    return elsewhere
+        return draft.replace(folder / ZIP.replace(".", time.strftime("_%H%M%S.")))

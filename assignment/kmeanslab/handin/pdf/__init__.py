@@ -23,7 +23,7 @@ from .pages import Pages
 from .pictures import Pictures
 
 TEMPLATE = Path(__file__).with_name("template.typ")
-BOXES = ("answer", "code", "output", "failure", "note")  # functions of the template
+BOXES = ("question", "answer", "code", "output", "failure", "note")  # functions of the template
 
 
 def make_pdf(

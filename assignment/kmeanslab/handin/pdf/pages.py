@@ -11,7 +11,8 @@ from nbconvert.filters.markdown_mistune import MarkdownWithMath, import_plugin
 
 from ...answers import is_answered, written_answers
 from ...notebooks import Cell, text_of
-from .pictures import Pictures, data_address
+from ...quoting import data_address
+from .pictures import Pictures
 
 MAX_OUTPUT_LINES = 60
 COLUMNS = 102  # of code and output that fit across the page
@@ -20,7 +21,7 @@ TAGS = {"p", "div", "br", "hr", "blockquote", "pre", "code", "a", "img"}
 TAGS |= {"b", "strong", "i", "em", "u", "s", "del", "mark", "sub", "sup"}
 TAGS |= {"ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"}
 TAGS |= {f"h{level}" for level in range(1, 7)}
-ATTRIBUTES = {"a": {"href"}, "img": {"src"}, "ol": {"start"}}
+ATTRIBUTES = {"a": {"href"}, "img": {"src"}, "ol": {"start"}, "code": {"class"}, "div": {"class"}}
 ATTRIBUTES |= {cell: {"colspan", "rowspan", "style"} for cell in ("td", "th")}
 CLASSES = {"code": {"InlineMath", "DisplayMath", "language-python"}, "div": {"note"}}
 _HARMLESS = TAGS | {"details", "summary", "span", "font", "center", "small", "kbd", "figure"}
@@ -59,7 +60,9 @@ class Pages:
         if not answer:
             text = _HINT.sub(r'<div class="note">▸ \1</div>\n', text)  # hints stay folded
         page = self._clean(_markdown(text), cell.attachments)
-        return _box("answer", page) if answer else page
+        if answer:
+            return _box("answer", page)
+        return _box("question", page) if cell.id.startswith("question_") else page
 
     def _output(self, output: dict[str, Any]) -> str:
         if output.get("output_type") == "error":
@@ -69,7 +72,9 @@ class Pages:
         data = data if isinstance(data, dict) else {"text/plain": output.get("text")}
         plain, rich = text_of(data.get("text/plain")), text_of(data.get("text/html"))
         if picture := data_address(data):
-            return f'<p><img src="{self.pictures.add(picture, {})}"></p>'
+            # An explorer's still picture comes with its figures, in words.
+            caption = "" if plain.startswith("<") else _box("note", escape(plain))
+            return f'<p><img src="{self.pictures.add(picture, {})}"></p>{caption}'
         if text := text_of(data.get("text/markdown", data.get("text/latex"))):
             return self._clean(_markdown(text), {})
         if "application/vnd.jupyter.widget-view+json" in data:
@@ -84,6 +89,8 @@ class Pages:
         def checked(tag: str, attribute: str, value: str) -> str | None:
             if attribute in ("start", "colspan", "rowspan"):
                 return value if re.fullmatch("[1-9][0-9]?", value) else None
+            if attribute == "class":
+                return value if value in CLASSES[tag] else None
             if attribute == "style":
                 return value if re.fullmatch("text-align: ?(left|right|center);?", value) else None
             return self.pictures.add(value, attachments) if attribute == "src" else value
@@ -92,7 +99,6 @@ class Pages:
             page,
             tags=TAGS,
             attributes=ATTRIBUTES,
-            allowed_classes=CLASSES,
             attribute_filter=checked,
             url_schemes={"http", "https", "mailto", "data", "attachment", "file", "c"},
         )

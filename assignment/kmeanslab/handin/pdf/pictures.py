@@ -8,10 +8,9 @@ from urllib.parse import unquote
 
 from PIL import Image, ImageOps
 
-from ...notebooks import text_of
+from ...quoting import data_address
 from .engines import Typesetter
 
-KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
 MAX_MEGABYTES = 50
 MAX_SIDE = 2000  # pixels: 300 to the inch across the page
 POINTS_PER_PIXEL = 0.75  # as in a browser
@@ -77,12 +76,3 @@ class Pictures:
         picture.thumbnail((MAX_SIDE, MAX_SIDE))
         picture.save(path, kind, quality=90, icc_profile=None)
         return f'#box(image("{name}", width: {max(width, 1):.1f}pt));'
-
-
-def data_address(bundle: Any) -> str:
-    """The picture in an output's or an attachment's {MIME type: data}, or "" if it has none."""
-    for kind in KINDS:
-        if isinstance(bundle, dict) and (data := text_of(bundle.get(kind))):
-            encoded = base64.b64encode(data.encode()).decode() if "<svg" in data else data
-            return f"data:{kind};base64,{''.join(encoded.split())}"
-    return ""

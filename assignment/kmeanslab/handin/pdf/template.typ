@@ -39,6 +39,7 @@
 #let code(body) = panel(fill: luma(246), stroke: rule, body)
 #let output(body) = panel(above: 4pt, body)
 #let failure(body) = panel(above: 4pt, fill: rgb("#fdeceb"), body)
+#let question(body) = block(sticky: true, above: 1.5em, body)  // stays with its answer
 #let answer(body) = panel(inset: 9pt, radius: 0pt, fill: rgb("#f1f6fb"), stroke: (left: 2pt + blue), body)
 #let note(body) = block(spacing: 0.7em, text(9.5pt, luma(100), body))
 #let missing-picture = box(stroke: rule, inset: 4pt, text(9pt, luma(100))[picture left out])
