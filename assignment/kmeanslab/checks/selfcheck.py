@@ -1,11 +1,11 @@
 """check(function): the self-check that follows each answer cell."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..project import FUNCTIONS, OTHER_SPELLINGS
+from ..quiet import in_ipython, nothing_displayed
 from .cards import check_card, progress
 from .earlier import earlier_functions, is_innocent
 from .tasks import public_cases
@@ -25,7 +25,7 @@ class CheckFailed(AssertionError):
 def self_check(name: str, function: Callable[..., Any]) -> Verdict:
     """The verdict on the public cases, with nothing shown or raised."""
     name = OTHER_SPELLINGS.get(name, name)
-    with _nothing_displayed():
+    with nothing_displayed():
         return judge(name, function, public_cases(name), SECONDS_PER_CALL)
 
 
@@ -35,7 +35,7 @@ def check(function: Callable[..., Any]) -> None:
     verdict, first = _where_to_begin(self_check(name, function), function)
     lines = [verdict.headline, first, *map(as_text, verdict.shown[:1]), progress(verdict)]
     text = "\n".join(line for line in lines if line)
-    if _in_ipython():
+    if in_ipython():
         from IPython.display import display
 
         display({"text/html": check_card(verdict, first), "text/plain": text}, raw=True)
@@ -67,36 +67,10 @@ def _where_to_begin(verdict: Verdict, function: Any) -> tuple[Verdict, str]:
     if not broken:
         return verdict, ""
     nearest, first = broken[-1].name, broken[0].name
-    with _nothing_displayed():
+    with nothing_displayed():
         if is_innocent(nearest, used[nearest], verdict.shown[0].case, SECONDS_PER_CALL):
             return verdict, f"Your {nearest}, which it calls, also fails its own self-check."
     return broken[0], (
         f"{verdict.name} fails, but it calls your {first}, which has the mistake below. Mend "
         "that first and run its cell. If it is in another notebook, save that and load it again."
     )
-
-
-def _in_ipython() -> bool:
-    return "IPython" in sys.modules and sys.modules["IPython"].get_ipython() is not None
-
-
-@contextmanager
-def _nothing_displayed() -> Iterator[None]:
-    """A function that displays something would otherwise do so once for every case."""
-    if not _in_ipython():
-        yield
-        return
-    from IPython.utils.capture import capture_output
-
-    figures = _open_figures()
-    try:
-        with capture_output():
-            yield
-    finally:
-        for number in _open_figures() - figures:
-            sys.modules["matplotlib.pyplot"].close(number)
-
-
-def _open_figures() -> set[int]:
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    return set(pyplot.get_fignums()) if pyplot else set()

@@ -10,14 +10,13 @@ from html import escape
 from typing import Any
 
 import ipywidgets as widgets
-import matplotlib.pyplot as plt
 from IPython.display import display
-from IPython.utils.capture import capture_output
 from PIL import Image
 
 from ..checks import self_check
 from ..images import encode
 from ..progress import showProgress, ticking
+from ..quiet import nothing_displayed
 from .painter import SCREEN_WIDTH, Painter, Scene, still, still_metadata
 from .student import Function
 
@@ -81,7 +80,7 @@ class Explorer(widgets.VBox):
 
     def _warn_of_mistakes(self) -> None:
         """A subtly wrong function draws believable pictures."""
-        with _no_side_shows():
+        with nothing_displayed():
             failed = [name for name, f in self.functions.items() if not self_check(name, f).passed]
         if failed:
             self.warning.value = _message(
@@ -131,7 +130,7 @@ class Explorer(widgets.VBox):
         self._busy = True
         self.say("")
         try:
-            with ticking(tick, after=1), _no_side_shows():
+            with ticking(tick, after=1), nothing_displayed():
                 yield
         except KeyboardInterrupt:
             self._painter = Painter()  # it may have been stopped halfway through a picture
@@ -176,18 +175,6 @@ def slider(
 def labelled(label: str, width: int) -> dict[str, Any]:
     layout = {"width": f"{width}px", "margin": "2px 14px 2px 2px"}
     return {"description": label, "style": {"description_width": "initial"}, "layout": layout}
-
-
-@contextmanager
-def _no_side_shows() -> Iterator[None]:
-    """A plot left in a student's function would otherwise appear once for every call."""
-    before = set(plt.get_fignums())
-    try:
-        with capture_output(stdout=False, stderr=False):
-            yield
-    finally:
-        for number in set(plt.get_fignums()) - before:
-            plt.close(number)
 
 
 def _figure(picture: Image.Image | None, caption: str, kind: str, **options: Any) -> str:
