@@ -132,7 +132,10 @@ def _is_own(frame: FrameType) -> bool:
 
 def _own_line(error: BaseException) -> tuple[str, str]:
     """The last of the student's lines on the way to this error, and the function it is in."""
-    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+    frames = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, RecursionError):
+        frames = frames[: len(frames) // 2]  # the deepest call may not have got past its def line
+    for frame, number in reversed(frames):
         if _is_own(frame):
             line = linecache.getline(frame.f_code.co_filename, number or 0)
             return line.strip(), frame.f_code.co_qualname.partition(".")[0]

@@ -90,6 +90,12 @@ def _run_all(version: Version, space: dict[str, Any]) -> None:
                 failures.pop(statement, None)
             except CallFailed as failure:
                 failures[statement] = failure
+                if not failure.message.startswith("NameError"):
+                    give_up(statement)
+
+    def give_up(statement: Statement) -> None:
+        for missing in statement.sets - space.keys() - vars(builtins).keys():
+            space[missing] = _in_place_of(statement, failures[statement])
 
     def lacked_a_name() -> list[Statement]:
         return [s for s, failure in failures.items() if failure.message.startswith("NameError")]
@@ -100,9 +106,8 @@ def _run_all(version: Version, space: dict[str, Any]) -> None:
     below = [s for s in needs if s.cell > version.horizon]
     attempt([s for s in below if not s.sets or s.sets - space.keys()])
     attempt(lacked_a_name())  # the cells may have been reordered
-    for statement in failures.keys() - {version.statement}:
-        for missing in statement.sets - space.keys() - vars(builtins).keys():
-            space[missing] = _in_place_of(statement, failures[statement])
+    for statement in lacked_a_name():
+        give_up(statement)
     attempt(s for s in lacked_a_name() if s.is_definition)  # a default value may never be used
     if version.statement in failures:
         raise failures[version.statement]

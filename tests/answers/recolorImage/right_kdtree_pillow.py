@@ -2,9 +2,7 @@
 from PIL import Image
 from scipy.spatial import cKDTree
 
-
 def recolorImage(image, palette):
     import scipy.cluster.vq
-
     _, nearest = cKDTree(palette / 255).query(image / 255)
     return Image.fromarray(palette[nearest]).convert("RGB")
