@@ -43,6 +43,9 @@ def make_class(course: Course, size: int) -> dict[str, dict[str, bytes]]:
             if function in SLIPS and draw.random() < 0.25:
                 path = path.with_stem(SLIPS[function])
             answers[function] = path.read_text(encoding="utf-8")
+        if "means.tolist()" in answers["kMeansCompute"]:
+            # Some samples need an array from it. We would lend them one; stock nbgrader cannot.
+            answers["imageCompress"] = (ANSWERS / "imageCompress" / "right_plain.py").read_text()
         uploads[f"student{number:03}"] = student_files(course.release, answers)
     return uploads
 
