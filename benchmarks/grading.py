@@ -17,7 +17,8 @@ from pathlib import Path
 import psutil
 
 from kmeansgrader.course import Course
-from kmeansgrader.demo.work import student_files, zipped
+from kmeansgrader.demo.work import student_files
+from kmeansgrader.files import zipped
 from kmeansgrader.release import init
 from kmeanslab.project import FUNCTIONS
 

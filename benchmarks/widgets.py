@@ -22,12 +22,10 @@ from matplotlib_inline.backend_inline import configure_inline_support
 from PIL import Image
 
 import kmeanslab
+from kmeansgrader.materials import model_functions
 from kmeanslab.widgets.painter import DPI, STYLE, WIDTH
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from samples import model_answers  # noqa: E402
-
-MODEL = model_answers()
+MODEL = model_functions()
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter  # --cpu: a busy machine
 
 

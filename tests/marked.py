@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cache
 
+from kmeansgrader.materials import model_functions
 from kmeanslab.definitions import StudentCode
 from kmeanslab.notebooks import Cell
 from kmeanslab.project import FUNCTIONS
-from samples import ANSWERS, model_answers
+from samples import ANSWERS
 from slips import DIAGNOSES, GUESSES, SLIPS, with_slip
 
-cached_model = cache(model_answers)
+cached_model = cache(model_functions)
 
 
 def load(function, source):

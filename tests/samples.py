@@ -8,11 +8,9 @@ import textwrap
 from pathlib import Path
 
 from kmeansgrader.demo.work import student_files
-from kmeansgrader.materials import model_functions
 from kmeanslab.project import FUNCTIONS
 
 ANSWERS = Path(__file__).parent / "answers"
-model_answers = model_functions
 FULL = [3, 5, 2, 1, 1]
 
 

@@ -18,7 +18,6 @@ class Found:
     answers: dict[str, list[Cell]]  # by grade_id, in the handout's order; [] if nothing is left
     questions: dict[str, Cell] = field(default_factory=dict)  # the released cell above each
     repairs: list[str] = field(default_factory=list)  # a phrase for each; students may read them
-    unplaced: list[Cell] = field(default_factory=list)  # their text that is under no question
 
 
 def written_answers(cells: list[Cell], released: list[Cell] | None = None) -> dict[str, list[Cell]]:
@@ -53,7 +52,6 @@ def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found
         moved = answer in origin and _is_moved(origin, answer)
         if repair := _repair(mine, answer, name, moved):
             found.repairs.append(f"answer {name}: {repair}")
-    found.unplaced = [cell for cell, _ in parts.get(None, []) if cell.kind != "code"]
     return found
 
 

@@ -81,6 +81,14 @@ def mapLabels(means: ArrayLike, clusters: ArrayLike, labels: ArrayLike) -> np.nd
     return names[votes[voter].argmax(axis=1)]
 
 
+def accuracy(predicted: ArrayLike, labels: ArrayLike) -> float:
+    """The percentage of points whose predicted label is the true one."""
+    predicted, labels = np.ravel(predicted), np.ravel(labels)
+    if len(predicted) != len(labels):
+        raise ValueError(f"There are {len(predicted)} predicted labels for {len(labels)} points.")
+    return 100 * float(np.mean(predicted == labels))
+
+
 def _table(values: ArrayLike, name: str) -> np.ndarray:
     table = np.asarray(values, dtype=float)
     if table.ndim != 2:

@@ -16,6 +16,7 @@ from typing import Any, Literal, NoReturn
 
 from .toolbox import ToolboxUsed, no_toolboxes
 
+Function = Callable[..., Any]
 Kind = Literal["unwritten", "crash", "endless", "toolbox"]
 
 _GLANCE = 0.05  # seconds between two looks at the clock
@@ -33,7 +34,7 @@ class CallFailed(Exception):
         return self.message
 
 
-def call(function: Callable[..., Any], args: Sequence[Any], seconds: float | None = None) -> Any:
+def call(function: Function, args: Sequence[Any], seconds: float | None = None) -> Any:
     """function(*args), silenced and with no input(); any failure becomes CallFailed."""
     limit = nullcontext() if seconds is None else time_limit(seconds)
     try:

@@ -10,20 +10,18 @@ import ast
 import builtins
 import linecache
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NoReturn
 
 import numpy as np
 
 from . import basics, toolbox
-from .calls import CallFailed, call
+from .calls import CallFailed, Function, call
 from .notebooks import Cell
 from .project import FUNCTIONS, PART1
 from .statements import Statement
 from .versions import SPELLINGS, Version, find_versions
-
-Function = Callable[..., Any]
 
 PROVIDED = {
     "np": np,

@@ -5,22 +5,13 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .basics import euclidean, pairwiseDistances
+from .calls import Function
 from .datasets import SEED, loadDataset
 from .plots import plotDataPoints, subplots
 from .tables import show_table
 from .widgets.runs import Dataset, classify, in_words
-from .widgets.student import Function
-
-
-def accuracy(predicted: ArrayLike, labels: ArrayLike) -> float:
-    """The percentage of points whose predicted label is the true one."""
-    predicted, labels = np.ravel(predicted), np.ravel(labels)
-    if len(predicted) != len(labels):
-        raise ValueError(f"There are {len(predicted)} predicted labels for {len(labels)} points.")
-    return 100 * float(np.mean(predicted == labels))
 
 
 def showRun(

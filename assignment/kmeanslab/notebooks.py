@@ -1,5 +1,6 @@
 """Reading a saved notebook, whichever editor wrote it."""
 
+import base64
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 MAX_MEGABYTES = 100
 MAX_CELLS = 5000
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
 
 
 class UnreadableNotebook(Exception):
@@ -55,6 +57,15 @@ def text_of(value: Any) -> str:
     lines = value if isinstance(value, list) else [value]
     text = "".join(line for line in lines if isinstance(line, str))
     return text.replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+def data_address(bundle: Any) -> str:
+    """The picture in an output's or an attachment's {MIME type: data}, or "" if it has none."""
+    for kind in PICTURES:
+        if isinstance(bundle, dict) and (data := text_of(bundle.get(kind))):
+            encoded = base64.b64encode(data.encode()).decode() if "<svg" in data else data
+            return f"data:{kind};base64,{''.join(encoded.split())}"
+    return ""
 
 
 def _cell(saved: dict[str, Any]) -> Cell:

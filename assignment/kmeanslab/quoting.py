@@ -1,15 +1,11 @@
 """Copying the written answers of Parts I and II into the report."""
 
-import base64
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from .answers import answer_text, find_answers, is_answered
-from .notebooks import Cell, UnreadableNotebook, read_cells, text_of
+from .notebooks import Cell, UnreadableNotebook, data_address, read_cells
 from .tables import show_markdown
-
-KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
 
 
 def showAnswers(notebook: str) -> None:
@@ -36,12 +32,3 @@ def _with_pictures(answer: list[Cell]) -> str:
                 text = text.replace(f"attachment:{spelling}", data_address(bundle))
         parts.append(text)
     return "\n\n".join(parts)
-
-
-def data_address(bundle: Any) -> str:
-    """The picture in an output's or an attachment's {MIME type: data}, or "" if it has none."""
-    for kind in KINDS:
-        if isinstance(bundle, dict) and (data := text_of(bundle.get(kind))):
-            encoded = base64.b64encode(data.encode()).decode() if "<svg" in data else data
-            return f"data:{kind};base64,{''.join(encoded.split())}"
-    return ""

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .calls import CallFailed
-from .definitions import Function, StudentCode
+from .calls import CallFailed, Function
+from .definitions import StudentCode
 from .notebooks import UnreadableNotebook, read_cells
 from .project import FUNCTIONS, OTHER_SPELLINGS
 

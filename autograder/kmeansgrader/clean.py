@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import mistune
 import nh3
 
-from kmeanslab.notebooks import Cell, text_of
+from kmeanslab.notebooks import Cell, data_address, text_of
 
 MOST_CHARACTERS = 20_000  # of one output
 MOST_OUTPUTS = 30  # of one cell
@@ -71,7 +71,8 @@ def _output(saved: Any) -> dict[str, Any] | None:
 def _harmless(html: str, attachments: dict[str, Any]) -> str:
     def keep(tag: str, attribute: str, value: str) -> str | None:
         if (tag, attribute) == ("img", "src"):  # nothing is fetched: it would report the marker
-            value = _attached(value, attachments)
+            attached = attachments.get(unquote(value.removeprefix("attachment:")))
+            value = data_address(attached) or value
             return value if PICTURE.fullmatch(value) else None
         return value if attribute != "href" or re.match("https?://|mailto:", value) else None
 
@@ -82,10 +83,3 @@ def _harmless(html: str, attachments: dict[str, Any]) -> str:
         url_schemes={"http", "https", "mailto", "data", "attachment"},
     )
     return "<div>" + inert_maths(html).strip().replace("\n", "&#10;") + "</div>"
-
-
-def _attached(address: str, attachments: dict[str, Any]) -> str:
-    bundle = attachments.get(unquote(address.removeprefix("attachment:")))
-    for kind, content in bundle.items() if isinstance(bundle, dict) else ():
-        return f"data:{kind};base64,{''.join(text_of(content).split())}"
-    return address

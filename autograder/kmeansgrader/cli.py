@@ -13,9 +13,9 @@ Lines = Iterator[str]
 
 def demo(folder: Path) -> Lines:
     """Make a course and a made-up class, grade it, and say where to look."""
-    from .demo import demo
+    from .demo.tour import tour
 
-    yield from demo(folder)
+    yield from tour(folder)
 
 
 def init(folder: Path) -> Lines:

@@ -80,11 +80,3 @@ class Course:
                 [sysconfig.get_path("scripts"), *os.get_exec_path()]
             )
         return Gradebook(self.db_url)
-
-
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Write a file so that a run killed midway leaves the old one or the new one, never half."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    draft.replace(path)

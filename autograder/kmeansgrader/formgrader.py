@@ -12,7 +12,7 @@ from kmeanslab.project import REPORT, WORKSHEET
 
 from . import clean
 from .classlist import Student
-from .course import write_whole
+from .files import write_whole
 from .graded import Graded
 from .key import Key
 from .rebuild import Json

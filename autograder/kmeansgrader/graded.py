@@ -1,6 +1,6 @@
 """What grading found in one student's files: records/graded/<student>.json."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from .course import Course
@@ -27,6 +27,10 @@ class Graded:
     answers: dict[str, str] = field(default_factory=dict)  # a digest of what each item marks
     notes: list[str] = field(default_factory=list)  # repairs made
     problems: list[str] = field(default_factory=list)  # each needs the instructor's attention
+
+    def stamped(self, fingerprint: str) -> "Graded":
+        """Where grading itself failed there is no fingerprint, so the next run tries again."""
+        return replace(self, fingerprint=fingerprint if self.tests else "")
 
     def save(self, course: Course, student: str) -> None:
         write_record(record_path(course, student), asdict(self))

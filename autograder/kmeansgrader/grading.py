@@ -20,8 +20,9 @@ from kmeanslab.project import NOTEBOOKS
 from .classlist import ClassList, Student
 from .course import Course, CourseError
 from .examine import Examiner
+from .files import digest
 from .graded import Graded, supersede
-from .key import Key, digest
+from .key import Key
 from .release import require_released
 from .sandbox.launch import Launcher
 from .submission import grade_team
@@ -34,8 +35,7 @@ def grade_class(course: Course, confined: bool = True) -> list[str]:
     """Bring everyone's automatic marks up to date, and say which moved."""
     key = Key(course.source, course.settings.seed)
     require_released(course, key, confined)
-    students = ClassList.load(course).students
-    working = {name: s for name, s in students.items() if course.submitted(name).is_dir()}
+    working = with_work(course)
     teams, fingerprints = changed_teams(course, key, list(working.values()))
     moved = []
     with ExitStack() as stack:
@@ -59,12 +59,16 @@ def grade_class(course: Course, confined: bool = True) -> list[str]:
         try:
             for job in finished:
                 for name, graded in job.result().items():
-                    graded.fingerprint = fingerprints[name] if graded.tests else ""
-                    moved += store.save(working[name], graded)
+                    moved += store.save(working[name], graded.stamped(fingerprints[name]))
         except BrokenProcessPool:
             raise CourseError("A grading process was killed. Run `grade` again to go on.") from None
     lines = [f"Graded {len(fingerprints)}; {len(working) - len(fingerprints)} had not changed."]
     return lines + ["Marks that moved:"] * bool(moved) + [f"  {line}" for line in sorted(moved)]
+
+
+def with_work(course: Course) -> dict[str, Student]:
+    students = ClassList.load(course).students
+    return {name: student for name, student in students.items() if course.submitted(name).is_dir()}
 
 
 def changed_teams(

@@ -4,7 +4,6 @@ import io
 import logging
 import re
 import shutil
-import zipfile
 from copy import deepcopy
 from pathlib import Path
 
@@ -50,8 +49,10 @@ def add_provided(folder: Path, key: Key) -> None:
     """Add the data, and kmeanslab with the answers and runs recorded from this course's model."""
     lab = folder / "kmeanslab"
     litter = shutil.ignore_patterns("__pycache__", ".*")
-    shutil.copytree(LAB, lab, ignore=litter, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    shutil.copytree(key.folder / "data", folder / "data", ignore=litter, dirs_exist_ok=True)
+    for source, copy in ((LAB, lab), (key.folder / "data", folder / "data")):
+        shutil.copytree(
+            source, copy, ignore=litter, copy_function=shutil.copyfile, dirs_exist_ok=True
+        )
     checks.write_public(key.model, lab / checks.PUBLIC_FILE.relative_to(LAB))
     try:
         runs = lab / recorded.RECORDED_FILE.relative_to(LAB)
@@ -79,12 +80,3 @@ def refuse_leaks(folder: Path, key: Key) -> None:
                     f"{key.folder / name}: cell {cell.grade_id or cell.id} would show students "
                     f"'{marker[0]}' and what it hides. Write the markers in capitals, in pairs."
                 )
-
-
-def zipped(folder: Path) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(folder.rglob("*")):
-            if path.is_file():
-                archive.write(path, path.relative_to(folder))
-    return buffer.getvalue()

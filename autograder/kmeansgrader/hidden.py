@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from kmeanslab import checks
-from kmeanslab.definitions import Function
+from kmeanslab.calls import Function
 from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
 
 from .course import CONFIG, Course

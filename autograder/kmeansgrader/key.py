@@ -1,22 +1,21 @@
 """The answer key: a course's masters, their test cells and manual items, and the hidden inputs."""
 
-import hashlib
 import json
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from kmeanslab import checks
-from kmeanslab.definitions import Function
-from kmeanslab.notebooks import Cell, UnreadableNotebook, read_cells
+from kmeanslab.calls import Function
+from kmeanslab.notebooks import UnreadableNotebook, read_cells
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS
 from kmeanslab.saved import NotReady
 from kmeanslab.versions import prerequisites
 
 from .course import CourseError
+from .files import digest
 from .materials import LAB, model_functions
 
 
@@ -62,7 +61,7 @@ class Key:
                 notebook,
                 self.points[cell.grade_id],
                 cell.source,
-                _function_tested(cell),
+                function_named_in(cell.grade_id) or _last_called(cell.source),
                 prerequisites(cell.source, cells[:place]),
             )
             for notebook, cells in self.cells.items()
@@ -101,15 +100,10 @@ def points_in(folder: Path) -> dict[str, float]:
     return points
 
 
-def digest(parts: Iterable[str | bytes]) -> str:
-    total = hashlib.sha256()
-    for part in parts:
-        total.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
-    return total.hexdigest()
+def function_named_in(grade_id: str) -> str:
+    """The function in a test cell's id, such as test_labelKMeans; empty if there is none."""
+    return next((name for name in FUNCTIONS if name.casefold() in grade_id.casefold()), "")
 
 
-def _function_tested(cell: Cell) -> str:
-    """The function in its id, or else the latest of those that it calls."""
-    named = [name for name in FUNCTIONS if name.casefold() in cell.grade_id.casefold()]
-    called = [name for name in FUNCTIONS if re.search(rf"\b{name}\b", cell.source)]
-    return (named or called or [""])[-1]
+def _last_called(source: str) -> str:
+    return next((name for name in reversed(FUNCTIONS) if re.search(rf"\b{name}\b", source)), "")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import kmeanslab
-from kmeanslab.definitions import Function
+from kmeanslab.calls import Function
 from kmeanslab.project import FUNCTIONS
 from kmeanslab.saved import saved_function
 

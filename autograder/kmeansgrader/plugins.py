@@ -13,10 +13,9 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from sqlalchemy.exc import SAWarning
 
 from . import handout
-from .classlist import ClassList
 from .course import ASSIGNMENT, Course, CourseError
 from .examine import Examiner
-from .grading import changed_teams, grade_safely
+from .grading import changed_teams, grade_safely, with_work
 from .key import Key
 from .release import require_released
 from .sandbox.launch import Launcher
@@ -47,12 +46,11 @@ class Grader(NotebookExporter):
     def _prepare(self, course: Course, confined: bool) -> None:
         key = Key(course.source, course.settings.seed)
         require_released(course, key, confined)
-        self._students = ClassList.load(course).students
+        self._students = with_work(course)
         self._examiner = Examiner(key, Launcher(course.root, confined))
         # nbgrader skips an upload whose notebooks are all misnamed, so old marks must go now.
-        working = [s for s in self._students.values() if course.submitted(s.id).is_dir()]
         with course.gradebook() as book:
-            for name in changed_teams(course, key, working)[1]:
+            for name in changed_teams(course, key, list(self._students.values()))[1]:
                 Store(course, key, book).clear(name)
         warnings.filterwarnings("ignore", category=SAWarning)  # nbgrader's own, several a student
 
@@ -73,8 +71,7 @@ class Grader(NotebookExporter):
             if path.is_file() and path.suffix.lower() in (".ipynb", ".html", ".htm", ".svg"):
                 path.unlink()
         _, fingerprints = changed_teams(course, examiner.key, [student])
-        graded = grade_safely(examiner, course, [student])[name]
-        graded.fingerprint = fingerprints[name] if graded.tests else ""
+        graded = grade_safely(examiner, course, [student])[name].stamped(fingerprints[name])
         with course.gradebook() as book:
             for line in Store(course, examiner.key, book).save(student, graded):
                 self.log.info(line)

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .course import CourseError, write_whole
+from .course import CourseError
+from .files import write_whole
 
 FORMAT = 1  # stored in each file, so that a later version can tell what it is reading
 

@@ -10,10 +10,11 @@ from kmeanslab import checks
 from kmeanslab.project import NOTEBOOKS, WORKSHEET
 
 from . import handout, materials
-from .course import ASSIGNMENT, CONFIG, Course, CourseError, write_whole
+from .course import ASSIGNMENT, CONFIG, Course, CourseError
 from .examine import Examiner
+from .files import digest, write_whole
 from .intake.overrides import write_template
-from .key import Key, digest, points_in
+from .key import Key, points_in
 from .records import read_record, write_record
 from .sandbox.launch import Launcher
 from .wordings import Wordings
@@ -60,7 +61,7 @@ def release(course: Course) -> list[str]:
         _require_model_passes(course, key, confined=False)  # the instructor's own code
         handout.refuse_leaks(built, key)
         handout.add_provided(built, key)
-        archive = handout.zipped(built)
+        archive = Path(shutil.make_archive(str(draft / "handout"), "zip", built)).read_bytes()
         record = _record(key, built)
         handout.generate(course, draft / "again", course.db_url)
         if course.release.exists():

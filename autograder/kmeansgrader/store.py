@@ -5,6 +5,7 @@ from sqlalchemy import select, update
 
 from .classlist import Student
 from .course import ASSIGNMENT, Course
+from .gradebook import by_student
 from .graded import Graded
 from .key import Key
 
@@ -51,15 +52,9 @@ class Store:
 
     def _grades(self, student: str) -> list[tuple[str, str, float | None, bool]]:
         grade = api.Grade
-        query = (
-            select(grade.id, api.BaseCell.name, grade.manual_score, grade.needs_manual_grade)
-            .join(api.BaseCell, grade.cell_id == api.BaseCell.id)
-            .join(api.SubmittedNotebook, grade.notebook_id == api.SubmittedNotebook.id)
-            .join(api.SubmittedNotebook.assignment)
-            .join(api.SubmittedAssignment.assignment)
-            .where(api.Assignment.name == ASSIGNMENT, api.SubmittedAssignment.student_id == student)
-        )
-        return [tuple(row) for row in self._book.db.execute(query)]
+        query = by_student(grade, grade.id, grade.manual_score, grade.needs_manual_grade)
+        rows = self._book.db.execute(query.where(api.SubmittedAssignment.student_id == student))
+        return [(key, cell, manual, waiting) for _, cell, key, manual, waiting in rows]
 
 
 def _names(student: Student) -> dict[str, str]:

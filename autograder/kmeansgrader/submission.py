@@ -11,10 +11,10 @@ from kmeanslab.project import NOTEBOOKS, REPORT
 
 from . import formgrader, remarks
 from .classlist import Student
-from .course import Course, write_whole
+from .course import Course
 from .examine import Examiner
+from .files import digest, write_whole
 from .graded import Graded, TestResult
-from .key import digest
 from .rebuild import Rebuilt
 from .sandbox.proxy import Code
 from .wordings import Wordings

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -12,6 +13,9 @@ from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html
 
 from kmeansgrader import clean
+from kmeansgrader.materials import HANDOUT
+from kmeansgrader.rebuild import Rebuilt
+from kmeanslab.notebooks import Cell, read_cells
 from kmeanslab.project import NOTEBOOKS, PART1, PART2, REPORT
 from samples import FULL, answer, edited, hand_in, new_cell, place_of, points
 
@@ -169,6 +173,20 @@ PIECES = [
 @given(st.lists(st.sampled_from([*PIECES, SCRIPT, "</div>", "\\", "href"])).map("".join))
 def test_any_markdown_stays_inert_through_a_second_rendering(text):
     assert is_inert(markdown2html(clean.prose(text)))
+
+
+@given(st.lists(st.tuples(st.integers(0, 40), st.sampled_from("kano"), st.booleans()), max_size=25))
+def test_the_marker_sees_all_that_was_typed(edits):
+    released, cells, typed = read_cells(HANDOUT / REPORT), [], []
+    for n, (origin, edit, nameless) in enumerate(edits):
+        cell, mark = released[origin % len(released)], f"zebra{n}x"
+        if edit != "k" and cell.kind == "markdown":  # kept, added to, new or overwritten
+            typed.append(mark)
+            source = f"{cell.source}\n{mark}" if edit == "a" else mark
+            cell = Cell("markdown", mark) if edit == "n" else replace(cell, source=source)
+        cells.append(Cell(cell.kind, cell.source) if nameless else cell)
+    shown = json.dumps(Rebuilt(cells, HANDOUT / REPORT, {}).cells)
+    assert [mark for mark in typed if mark not in shown] == []
 
 
 def test_the_report_page_has_the_answers_of_the_other_parts(graded, shared_course):

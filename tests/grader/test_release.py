@@ -25,7 +25,7 @@ HIDDEN = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(.*?)END \1", re.
 
 def handout_of(course):
     with zipfile.ZipFile(course.root / "handout.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
 
 
 def edit_master(course, notebook, change):

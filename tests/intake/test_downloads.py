@@ -8,7 +8,7 @@ from classroom import ADA, BEN, ROSTER, folder, offered, snapshot, under, write
 
 from kmeansgrader.classlist import ClassList
 from kmeansgrader.course import CourseError
-from kmeansgrader.demo.work import zipped
+from kmeansgrader.files import zipped
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Project (3301)

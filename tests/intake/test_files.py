@@ -12,7 +12,7 @@ from classroom import ADA, BEN, Classroom, offered, released, snapshot, stripped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kmeansgrader.demo.work import zipped
+from kmeansgrader.files import zipped
 from kmeansgrader.intake import archives
 from kmeansgrader.intake.archives import Entry, Unpacking
 from kmeansgrader.materials import HANDOUT

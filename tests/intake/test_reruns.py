@@ -8,7 +8,7 @@ import pytest
 from classroom import ADA, BEN, Classroom, folder, offered, snapshot, under, write
 
 from kmeansgrader.course import CourseError
-from kmeansgrader.demo.work import zipped
+from kmeansgrader.files import zipped
 from kmeansgrader.intake.lateness import lateness
 from kmeansgrader.intake.overrides import read_overrides
 from kmeanslab.project import PART1, PART2, REPORT

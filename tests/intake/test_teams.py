@@ -8,7 +8,7 @@ from classroom import ADA, BEN, CY, ROSTER, Classroom, folder, offered, stripped
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeansgrader.demo.work import zipped
+from kmeansgrader.files import zipped
 from kmeanslab.project import PART1, PART2, REPORT
 
 FROM_ADA = folder("Ada Example")

@@ -10,8 +10,10 @@ from playwright.sync_api import expect
 
 from browser import browser_page, jupyter_lab, needs_browser
 from kmeansgrader.course import Course
-from kmeansgrader.demo import answers, demo
-from kmeansgrader.demo.work import student_files, zipped
+from kmeansgrader.demo import answers
+from kmeansgrader.demo.tour import tour
+from kmeansgrader.demo.work import student_files
+from kmeansgrader.files import zipped
 from kmeansgrader.grading import grade_class
 from kmeansgrader.intake import collect
 from kmeansgrader.results import write_results
@@ -22,7 +24,7 @@ SCRIPTS = "MY WORDS <script>window.ran = 1</script> <img src=x onerror='window.r
 @pytest.fixture(scope="module")
 def shown(tmp_path_factory):
     root = tmp_path_factory.mktemp("demo") / "my course é"
-    lines = demo(root)
+    lines = tour(root)
     return Course(root), "\n".join(lines)
 
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from kmeansgrader.classlist import Student
 from kmeansgrader.course import CourseError
+from kmeansgrader.gradebook import Entry, Part
 from kmeansgrader.graded import supersede
 from kmeansgrader.intake.overrides import Adjustment
-from kmeansgrader.results.gradebook import Entry, Part
 from kmeansgrader.results.marks import Mark, StudentMarks, class_marks
 
 UNGRADED = dict.fromkeys(["imageCompress", "recolorImage", "compressionRatio"])

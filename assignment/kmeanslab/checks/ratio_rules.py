@@ -29,6 +29,7 @@ _FRACTION = "A pixel cannot take part of a bit. Round up for one pixel, before y
 _NO_PALETTE = "The palette is left out. It has to be stored too."
 _PALETTE = "The palette's size is wrong. Each colour has red, green and blue, of 8 bits each."
 _RATIO = "The ratio is wrong. The original takes 24 bits a pixel, and has no palette."
+_SMALL = "The same formulas hold for a tiny image, even if it grows and its ratio is below 1."
 
 
 def draw(random: Random, model: Model) -> Iterator[Case]:
@@ -54,19 +55,12 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
         yield case("whole bits", k, 3000, 6000)
     for k in (8, 2, 128):
         yield case("ratio", k)
-    for height, width, k in [
-        (1, 1, 2),
-        (random.randint(3, 9), 1, 16),
-        (37, 1 + 2 * random.randint(5, 17), 8),
-    ]:
-        bits, ratio = model["compressionRatio"](
-            height, width, k
-        )  # the palette outweighs the pixels
+    # In these the palette outweighs the pixels.
+    tiny = [(1, 1, 2), (random.randint(3, 9), 1, 16), (37, 1 + 2 * random.randint(5, 17), 8)]
+    for height, width, k in tiny:
+        bits, ratio = model["compressionRatio"](height, width, k)
         answer = {"bits": np.array(bits), "ratio": np.array(ratio)}
         yield Case("palette bits", (height, width, k), answer, _SMALL, tuple(r.name for r in RULES))
-
-
-_SMALL = "The same formulas hold for a tiny image, even if it grows and its ratio is below 1."
 
 
 def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fault]:
@@ -79,7 +73,7 @@ def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fau
     if value is None:
         yield wrong_shape(case.rule, name, values[name], want[name], "Return two numbers.")
     elif case.cause:
-        if not (close(bits, want["bits"], 1e-3) and _agree(value=ratio, want=want["ratio"])):
+        if not (close(bits, want["bits"], 1e-3) and _agree(ratio, want["ratio"])):
             yield Fault(case.rule, case.cause)
     elif case.rule == "ratio":
         yield from _ratio_faults(case, bits, value)

@@ -1,4 +1,8 @@
-"""A fresh Python to run cells in, one at a time, that can be given up on."""
+"""A fresh Python to run cells in, one at a time, that can be given up on.
+
+Not nbclient: that keeps all of a flood of output, and inside a notebook it runs on a second thread,
+which the student's interrupt does not reach.
+"""
 
 import os
 import queue

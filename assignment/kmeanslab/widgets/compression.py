@@ -7,12 +7,13 @@ from pathlib import Path
 import ipywidgets as widgets
 import numpy as np
 
+from ..calls import Function
 from ..datasets import SEED
 from .compression_scene import CompressionScene
 from .explorer import Explorer, labelled, menu, row, slider
 from .photos import Photo, compress, save
 from .runs import TOLERANCES
-from .student import Function, ask_palette
+from .student import ask_palette
 
 BIRDS = ("bird_small.png", "bird_large.tiff")
 SIZES_OF_PALETTE = range(2, 33)

@@ -13,12 +13,12 @@ import ipywidgets as widgets
 from IPython.display import display
 from PIL import Image
 
+from ..calls import Function
 from ..checks import self_check
 from ..images import encode
 from ..progress import showProgress, ticking
 from ..quiet import nothing_displayed
 from .painter import SCREEN_WIDTH, Painter, Scene, still, still_metadata
-from .student import Function
 
 STYLE = f"""<style>
 .kmeans-explorer {{max-width: {SCREEN_WIDTH}px}}

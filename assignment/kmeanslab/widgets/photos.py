@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ..calls import Function
 from ..datasets import SEED
 from ..images import full_colour_png, palette_png, psnr, readImage, savePaletteImage
 from ..project import find_data
-from .student import Function, ask_palette
+from .student import ask_palette
 
 PREVIEW_SIDE = 600  # a larger photo is explored at this size, and saved at its own
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..calls import Function
 from ..datasets import SEED
 from .runs import (
     DISTANCES,
@@ -23,7 +24,6 @@ from .runs import (
     trace,
     trace_accuracy,
 )
-from .student import Function
 
 RECORDED_FILE = Path(__file__).with_name("recorded_runs.json")
 LARGEST_RECORDED_K = 4

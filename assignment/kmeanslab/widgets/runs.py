@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..basics import chebyshev, euclidean, initialMeans, manhattan, mapLabels
+from ..basics import accuracy, chebyshev, euclidean, initialMeans, manhattan, mapLabels
+from ..calls import Function
 from ..datasets import SEED, STUCK_SEED, loadDataset
-from .student import Function, ask_labels, ask_means
+from .student import ask_labels, ask_means
 
 DISTANCES = {"euclidean": euclidean, "manhattan": manhattan, "chebyshev": chebyshev}
 SEEDS = sorted(list(dict.fromkeys([SEED, STUCK_SEED, *range(10)]))[:10])
@@ -66,7 +67,7 @@ class Outcome:
     iterations: int
 
     def accuracy(self, dataset: Dataset) -> float:
-        return 100 * float(np.mean(self.predicted == dataset.labels))
+        return accuracy(self.predicted, dataset.labels)
 
 
 def trace(kMeansCompute: Function, dataset: Dataset, k: int, distance: str, seed: int) -> Run:
@@ -108,8 +109,8 @@ def classify(
     return Outcome(means, ask_labels(labelKMeans, means, names, dataset.data), count)
 
 
-def in_words(accuracy: float, iterations: int) -> str:
-    return f"{accuracy:.1f}% after {iterations} iteration{'s' * (iterations > 1)}"
+def in_words(percent: float, iterations: int) -> str:
+    return f"{percent:.1f}% after {iterations} iteration{'s' * (iterations > 1)}"
 
 
 def _follow(start: np.ndarray, means_after: Callable[[int], np.ndarray]) -> np.ndarray:

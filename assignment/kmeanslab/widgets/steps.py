@@ -4,6 +4,7 @@ from functools import cache, partial
 
 import ipywidgets as widgets
 
+from ..calls import Function
 from ..datasets import SEED
 from .explorer import Explorer, labelled, menu, row, slider
 from .recorded import LARGEST_RECORDED_K, Recording
@@ -17,7 +18,6 @@ from .runs import (
     trace,
 )
 from .steps_scene import Film, StepScene
-from .student import Function
 
 STUCK = 1.15  # a final cost this many times the best seed's is a different answer, not noise
 

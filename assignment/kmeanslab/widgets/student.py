@@ -1,15 +1,13 @@
 """Calling the student's functions. Whatever goes wrong becomes a CodeProblem in kind words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..basics import Distance, euclidean
-from ..calls import CallFailed, call
+from ..calls import CallFailed, Function, call
 from ..checks.values import NOT_NUMBERS, numbers, shaped, split
-
-Function = Callable[..., Any]
 
 SECONDS_PER_CALL = 5
 SECONDS_PER_DISTANCE = 5e-5  # some twenty times what plain loops take

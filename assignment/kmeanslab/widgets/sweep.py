@@ -5,6 +5,7 @@ from html import escape
 
 import ipywidgets as widgets
 
+from ..calls import Function
 from ..datasets import SEED
 from . import kept
 from .explorer import Explorer, labelled, menu, row, slider
@@ -18,7 +19,6 @@ from .runs import (
     load_datasets,
     trace_accuracy,
 )
-from .student import Function
 from .sweep_scene import SweepScene
 
 

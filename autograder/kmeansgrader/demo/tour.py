@@ -4,7 +4,8 @@ from pathlib import Path
 
 from kmeanslab.project import FUNCTIONS
 
-from ..course import CONFIG, Course, write_whole
+from ..course import CONFIG, Course
+from ..files import write_whole
 from ..grading import grade_class
 from ..intake import collect
 from ..release import init

@@ -13,6 +13,7 @@ from kmeanslab.handin.worksheet import MEMBERS, SHARES
 from kmeanslab.project import PART1, PART2, REPORT, WORKSHEET
 
 from ..course import Course
+from ..files import zipped
 from ..results.gradefile import END_OF_LINE
 from ..results.scores import csv_text
 from . import answers
@@ -25,7 +26,7 @@ from .answers import (
     TIES_GO_LAST,
     TOOLBOX,
 )
-from .work import student_files, zipped
+from .work import student_files
 
 Files = dict[str, bytes]
 

@@ -2,9 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from kmeanslab.project import NOTEBOOKS
 
@@ -21,12 +19,3 @@ def student_files(release: Path, answers: Mapping[str, str]) -> dict[str, bytes]
     if unused:
         raise KeyError(f"The notebooks in {release} have no cell called {min(unused)}.")
     return files
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip of these files, by path. The same files always give the same bytes."""
-    buffer = BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for path, content in files.items():
-            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
-    return buffer.getvalue()

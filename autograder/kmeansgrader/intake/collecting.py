@@ -20,7 +20,7 @@ from .owners import doubt, find_owners, is_named
 from .placing import Submitted
 from .roster import read_roster, saved_roster
 from .teams import Team, add_listed_partners, form_teams, identify, writers
-from .uploads import Store, Upload, oldest_first, shortened
+from .uploads import Upload, UploadStore, oldest_first, shortened
 
 
 def collect(course: Course, download: Path, roster: Path | None = None) -> ClassList:
@@ -28,7 +28,7 @@ def collect(course: Course, download: Path, roster: Path | None = None) -> Class
     directory = Directory(read_roster(roster) if roster else saved_roster(course))
     lines = read_lines(course)
     due_date(course, Overrides(), [])  # a mistake in it stops the run before anything changes
-    store = Store(course)
+    store = UploadStore(course)
     reader = Reader(course, store)
     submitted = Submitted(course, store)
     submitted.take_in()
@@ -44,7 +44,7 @@ def collect(course: Course, download: Path, roster: Path | None = None) -> Class
     return classlist
 
 
-def _add_download(course: Course, download: Path, store: Store) -> list[str]:
+def _add_download(course: Course, download: Path, store: UploadStore) -> list[str]:
     if not download.exists():
         raise CourseError(f"There is no file or folder {download}.")
     source = download.resolve()

@@ -12,8 +12,9 @@ from kmeanslab.project import FUNCTIONS, NOTEBOOKS, OTHER_SPELLINGS, PART1, PART
 from kmeanslab.team import Member, members, writer
 
 from ..course import Course, CourseError
+from ..files import digest_of
 from ..wordings import Wordings
-from .uploads import Store, digest_of
+from .uploads import UploadStore
 
 NAMES = {
     PART2: re.compile(r"part[\W_]*(2|ii|two)(?![a-z\d])|compress", re.IGNORECASE),
@@ -51,7 +52,7 @@ class Contents:
 class Reader:
     """Reads stored notebooks against the released ones, each only once."""
 
-    def __init__(self, course: Course, store: Store) -> None:
+    def __init__(self, course: Course, store: UploadStore) -> None:
         self.store = store
         try:
             self.released = {name: read_cells(course.release / name) for name in NOTEBOOKS}

@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import TypeVar
 
 from ..classlist import ClassList
-from ..course import Course, CourseError, write_whole
+from ..course import Course, CourseError
+from ..files import write_whole
 from .dates import parse_time
 from .directory import Directory
 from .names import id_key

@@ -8,13 +8,14 @@ from pathlib import Path
 from kmeanslab.project import NOTEBOOKS
 
 from ..classlist import Address
-from ..course import ASSIGNMENT, Course, write_whole
+from ..course import ASSIGNMENT, Course
+from ..files import digest_of, write_whole
 from ..records import read_record, write_record
 from .archives import Entry, folder_entries
 from .choice import Choice
 from .downloads import TIMESTAMP, Found, stamped_time, take_timestamp
 from .names import printable
-from .uploads import Store, digest_of
+from .uploads import UploadStore
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Folder:
 
 
 class Submitted:
-    def __init__(self, course: Course, store: Store) -> None:
+    def __init__(self, course: Course, store: UploadStore) -> None:
         self.course, self.store = course, store
         self.record = course.records / "placed.json"
         saved = read_record(self.record).get("folders", {})

@@ -1,11 +1,11 @@
 """records/uploads/: every upload ever seen, so that no later download can lose one."""
 
-import hashlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ..classlist import Address
-from ..course import Course, write_whole
+from ..course import Course
+from ..files import digest_of, write_whole
 from ..records import read_record, write_record
 from .archives import Unpacking
 from .downloads import Found
@@ -40,7 +40,7 @@ class Upload:
         return not (self.files or self.left_out or self.problems)
 
 
-class Store:
+class UploadStore:
     """The uploads in the order they came, and each file's content under its digest."""
 
     def __init__(self, course: Course) -> None:
@@ -115,15 +115,11 @@ def _is_older(new: Upload, last: Upload) -> bool:
 
 def _stamp(found: Found) -> str:
     listing = [found.address.name, *((e.parts, e.size, e.stamp) for e in found.entries)]
-    return digest_of(ascii(listing).encode())
+    return digest_of(ascii(listing))
 
 
 def _same(one: Upload, other: Upload) -> bool:
     return (one.files, one.problems, one.time) == (other.files, other.problems, other.time)
-
-
-def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def shortened(names: list[str]) -> list[str]:

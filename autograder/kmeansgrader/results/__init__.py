@@ -1,6 +1,7 @@
 """From the gradebook to what people read: scores, feedback, the summary and the LMS's files."""
 
-from ..course import Course, write_whole
+from ..course import Course
+from ..files import write_whole
 from .history import exported
 from .marks import ClassMarks, class_marks
 from .pages import feedback_page

@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ..course import Course
+from ..gradebook import Part
 from ..records import read_record, write_record
-from .gradebook import Part
 from .marks import ClassMarks, Mark, StudentMarks
 from .wording import number
 

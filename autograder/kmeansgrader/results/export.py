@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from ..course import Course, CourseError, write_whole
+from ..course import Course, CourseError
+from ..files import write_whole
 from ..intake.roster import Roster, saved_roster
 from . import write_results
 from .gradefile import choose_item, grade_rows

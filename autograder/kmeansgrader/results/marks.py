@@ -10,10 +10,11 @@ from kmeanslab.project import FUNCTIONS
 
 from ..classlist import ClassList, Student
 from ..course import ASSIGNMENT, Course, CourseError
+from ..gradebook import Entry, Part, read_gradebook
 from ..graded import Graded, TestResult
 from ..intake.lateness import lateness
 from ..intake.overrides import Adjustment, read_overrides
-from .gradebook import Entry, Part, function_tested, read_gradebook
+from ..key import function_named_in
 from .problems import NOTHING_HANDED_IN, Problem, find_problems
 from .teams import Team
 from .wording import number, plural
@@ -61,7 +62,7 @@ class Mark:
         """Which of the five functions this tests; empty for anything else."""
         if not self.part.is_test:
             return ""
-        return self.result.function if self.result else function_tested(self.part.name)
+        return self.result.function if self.result else function_named_in(self.part.name)
 
 
 @dataclass

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from kmeanslab.project import FUNCTIONS
 
-from .gradebook import item_of
+from ..gradebook import item_of
 from .marks import ClassMarks, StudentMarks
 from .wording import number, plural, title
 

@@ -8,7 +8,8 @@ from nbconvert.exporters import Exporter
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from ..course import ASSIGNMENT, Course, CourseError, write_whole
+from ..course import ASSIGNMENT, Course, CourseError
+from ..files import write_whole
 from .marks import ClassMarks, class_marks
 from .pages import feedback_page
 from .scores import csv_text, score_rows

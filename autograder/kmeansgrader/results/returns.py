@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import PurePosixPath
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat.v4 as notebook
 
 from ..classlist import Address
+from ..files import zipped
 from ..intake.roster import Roster
 from .marks import ClassMarks, StudentMarks
 from .pages import feedback_page
@@ -36,7 +35,7 @@ def feedback_zip(
                 files |= placed
                 reached[key] = shared
                 break
-    return _zip(files), reached
+    return zipped(files), reached
 
 
 def _addresses(marks: ClassMarks, who: StudentMarks, roster: Roster | None) -> Iterator[Address]:
@@ -69,7 +68,7 @@ def _place(address: Address, page: str) -> dict[str, bytes]:
 
 
 def _zip_of(page: str) -> bytes:
-    return _zip({PAGE: page.encode()})
+    return zipped({PAGE: page.encode()})
 
 
 def _notebook_of(page: str) -> bytes:
@@ -77,11 +76,3 @@ def _notebook_of(page: str) -> bytes:
     output = notebook.new_output("display_data", {"text/html": body})
     cell = notebook.new_code_cell("# Your feedback", outputs=[output])
     return notebook.writes(notebook.new_notebook(cells=[cell])).encode()
-
-
-def _zip(files: dict[str, bytes]) -> bytes:
-    content = BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()

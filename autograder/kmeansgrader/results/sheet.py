@@ -5,10 +5,11 @@ from pathlib import Path
 
 from kmeanslab.notebooks import read_cells
 
-from ..course import Course, CourseError, write_whole
+from ..course import Course, CourseError
+from ..files import write_whole
+from ..gradebook import Entry, write_gradebook
 from . import write_results
 from .boxes import Box, Issue, all_columns
-from .gradebook import Entry, write_gradebook
 from .marks import ClassMarks, class_marks
 from .readback import Reading, Typed
 from .wording import plural

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..classlist import Student
-from .gradebook import Entry, Part, Submission, item_of
+from ..gradebook import Entry, Part, Submission, item_of
 
 
 @dataclass

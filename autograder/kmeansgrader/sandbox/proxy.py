@@ -11,8 +11,7 @@ import cloudpickle
 import numpy as np
 import psutil
 
-from kmeanslab.calls import CallFailed, Kind
-from kmeanslab.definitions import Function
+from kmeanslab.calls import CallFailed, Function, Kind
 from kmeanslab.notebooks import Cell
 
 from . import wire

@@ -13,9 +13,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from kmeanslab.calls import CallFailed, call
+from kmeanslab.calls import CallFailed, Function, call
 from kmeanslab.checks.tasks import TASKS
-from kmeanslab.definitions import PROVIDED, Function, StudentCode
+from kmeanslab.definitions import PROVIDED, StudentCode
 from kmeanslab.notebooks import Cell
 from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
 

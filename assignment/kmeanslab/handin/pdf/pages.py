@@ -10,8 +10,7 @@ from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import MarkdownWithMath, import_plugin
 
 from ...answers import is_answered, written_answers
-from ...notebooks import Cell, text_of
-from ...quoting import data_address
+from ...notebooks import Cell, data_address, text_of
 from .pictures import Pictures
 
 MAX_OUTPUT_LINES = 60

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from PIL import Image, ImageOps
 
-from ...quoting import data_address
+from ...notebooks import data_address
 from .engines import Typesetter
 
 MAX_MEGABYTES = 50

@@ -9,9 +9,8 @@ from nbgrader import api
 from sqlalchemy import select, update
 
 from kmeanslab.notebooks import read_cells
-from kmeanslab.project import FUNCTIONS
 
-from ..course import ASSIGNMENT, Course
+from .course import ASSIGNMENT, Course
 
 
 @dataclass(frozen=True)
@@ -55,12 +54,12 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
     scores = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
     with course.gradebook() as book:
         parts = _parts(course, book)
-        for student, cell, *fields in book.db.execute(_by_student(grade, grade.id, *scores)):
+        for student, cell, *fields in book.db.execute(by_student(grade, grade.id, *scores)):
             submissions[student].entries[cell] = Entry(*fields)
-        written = _by_student(comment, comment.manual_comment).where(comment.manual_comment != "")
+        written = by_student(comment, comment.manual_comment).where(comment.manual_comment != "")
         for student, cell, text in book.db.execute(written):
             submissions[student].comments[cell] = text
-        flags = _by_student(grade, api.Notebook.name).where(api.SubmittedNotebook.flagged)
+        flags = by_student(grade, api.Notebook.name).where(api.SubmittedNotebook.flagged)
         for student, _, notebook in book.db.execute(flags):
             submissions[student].flagged.add(f"{notebook}.ipynb")
     order = _cell_order(course)
@@ -82,17 +81,12 @@ def write_gradebook(
         ]
         texts = [
             {"id": key, "manual_comment": comments[student, cell]}
-            for student, cell, key in book.db.execute(_by_student(api.Comment, api.Comment.id))
+            for student, cell, key in book.db.execute(by_student(api.Comment, api.Comment.id))
             if (student, cell) in comments
         ]
         book.db.execute(update(api.Grade), grades)
         book.db.execute(update(api.Comment), texts)
         book.db.commit()
-
-
-def function_tested(cell: str) -> str:
-    """The function in a test cell's name, such as test_labelKMeans; empty if there is none."""
-    return next((function for function in FUNCTIONS if function in cell), "")
 
 
 def item_of(cell: str, items: Iterable[str]) -> str:
@@ -116,7 +110,7 @@ def _parts(course: Course, book: api.Gradebook) -> list[Part]:
     return parts
 
 
-def _by_student(table: Any, *columns: Any) -> Any:
+def by_student(table: Any, *columns: Any) -> Any:
     """A query for (student, cell, *columns) over this assignment's grades or comments."""
     return (
         select(api.SubmittedAssignment.student_id, api.BaseCell.name, *columns)
