@@ -71,6 +71,13 @@ def as_bytes(values: ArrayLike) -> np.ndarray:
     return np.clip(np.rint(values), 0, 255).astype(np.uint8)
 
 
+def shrunk(picture: Image.Image, side: int) -> Image.Image:
+    """With neither side longer than this. Pillow's thumbnail can leave a thin picture no rows."""
+    scale = min(1, side / max(picture.size))
+    width, height = (max(1, round(scale * length)) for length in picture.size)
+    return picture.resize((width, height), reducing_gap=2)
+
+
 def psnr(original: ArrayLike, result: ArrayLike) -> float:
     """The peak signal-to-noise ratio in dB: higher is closer, and identical is infinite."""
     original, result = np.asarray(original), np.asarray(result)

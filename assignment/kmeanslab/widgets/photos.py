@@ -10,7 +10,7 @@ from PIL import Image
 
 from ..calls import Function
 from ..datasets import SEED
-from ..images import full_colour_png, palette_png, psnr, readImage, savePaletteImage
+from ..images import full_colour_png, palette_png, psnr, readImage, savePaletteImage, shrunk
 from ..project import find_data
 from .student import ask_palette
 
@@ -22,7 +22,7 @@ class Photo:
         self.path = find_data(name).resolve()
         picture = Image.fromarray(readImage(self.path))
         self.full_size = picture.size
-        picture.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
+        picture = shrunk(picture, PREVIEW_SIDE)
         self.size, self.preview = picture.size, np.array(picture)
 
     @cached_property

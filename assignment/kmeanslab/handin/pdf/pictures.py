@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from PIL import Image, ImageOps
 
+from ...images import shrunk
 from ...notebooks import data_address
 from .engines import Typesetter
 
@@ -73,6 +74,5 @@ class Pictures:
         picture = ImageOps.exif_transpose(opened).convert(mode)
         scale = min(POINTS_PER_PIXEL, ROOM[0] / picture.width, ROOM[1] / picture.height)
         width = scale * picture.width
-        picture.thumbnail((MAX_SIDE, MAX_SIDE))
-        picture.save(path, kind, quality=90, icc_profile=None)
+        shrunk(picture, MAX_SIDE).save(path, kind, quality=90, icc_profile=None)
         return f'#box(image("{name}", width: {max(width, 1):.1f}pt));'
