@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nbgrader import api
@@ -10,6 +10,7 @@ from sqlalchemy import select, update
 
 from kmeanslab.notebooks import read_cells
 
+from .classlist import Student
 from .course import ASSIGNMENT, Course
 
 
@@ -39,12 +40,24 @@ class Entry:
     extra: float | None = None
     needs_marking: bool = True
 
+    @property
+    def is_marked(self) -> bool:
+        return self.manual is not None or bool(self.extra)
+
+    def marked(self, points: float | None, needs_marking: bool) -> "Entry":
+        return replace(self, manual=points, needs_marking=needs_marking)
+
 
 @dataclass
 class Submission:
     entries: dict[str, Entry] = field(default_factory=dict)  # by part
     comments: dict[str, str] = field(default_factory=dict)  # by cell
     flagged: set[str] = field(default_factory=set)  # notebooks
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether a person has left anything on it."""
+        return any(e.is_marked for e in self.entries.values()) or any([self.comments, self.flagged])
 
 
 def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
@@ -68,25 +81,42 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
     return sorted(parts, key=lambda part: order[part.name]), submissions
 
 
-def write_gradebook(
-    course: Course,
-    scores: Iterable[tuple[Entry, float | None, bool]],
-    comments: dict[tuple[str, str], str],
-) -> None:
-    """Store (entry, points, needs marking) and comments by (student, cell): all or none."""
+def write_gradebook(course: Course, changes: dict[str, Submission]) -> None:
+    """Store what people gave, by student: all or none. What `changes` leaves out stays."""
+    grades = [
+        {
+            "id": entry.id,
+            "manual_score": entry.manual,
+            "extra_credit": entry.extra,
+            "needs_manual_grade": entry.needs_marking,
+        }
+        for change in changes.values()
+        for entry in change.entries.values()
+    ]
+    notebooks = by_student(api.Grade, api.Notebook.name, api.SubmittedNotebook.id)
     with course.gradebook() as book:
-        grades = [
-            {"id": entry.id, "manual_score": points, "needs_manual_grade": needs_marking}
-            for entry, points, needs_marking in scores
-        ]
         texts = [
-            {"id": key, "manual_comment": comments[student, cell]}
+            {"id": key, "manual_comment": changes[student].comments[cell]}
             for student, cell, key in book.db.execute(by_student(api.Comment, api.Comment.id))
-            if (student, cell) in comments
+            if student in changes and cell in changes[student].comments
+        ]
+        flags = [
+            {"id": key, "flagged": True}
+            for student, _, name, key in book.db.execute(notebooks)
+            if student in changes and f"{name}.ipynb" in changes[student].flagged
         ]
         book.db.execute(update(api.Grade), grades)
         book.db.execute(update(api.Comment), texts)
+        book.db.execute(update(api.SubmittedNotebook), flags)
         book.db.commit()
+
+
+def enrol(book: api.Gradebook, student: Student) -> None:
+    """Give a student an empty submission."""
+    first, _, last = student.name.rpartition(" ")
+    book.update_or_create_student(student.id, first_name=first, last_name=last)
+    with book.db.no_autoflush:  # nbgrader builds the rows before it adds them
+        book.add_submission(ASSIGNMENT, student.id)
 
 
 def item_of(cell: str, items: Iterable[str]) -> str:

@@ -32,8 +32,8 @@ class Graded:
         """Where grading itself failed there is no fingerprint, so the next run tries again."""
         return replace(self, fingerprint=fingerprint if self.tests else "")
 
-    def save(self, course: Course, student: str) -> None:
-        write_record(record_path(course, student), asdict(self))
+    def save(self, course: Course, student: str, folder: str = "graded") -> None:
+        write_record(record_path(course, student, folder), asdict(self))
 
     @classmethod
     def load(cls, course: Course, student: str, folder: str = "graded") -> "Graded | None":
@@ -41,6 +41,11 @@ class Graded:
             return None
         record["tests"] = {cell: TestResult(**fields) for cell, fields in record["tests"].items()}
         return cls(**record)
+
+    @classmethod
+    def last(cls, course: Course, student: str) -> "Graded | None":
+        """The latest result, whether or not it still counts."""
+        return cls.load(course, student) or cls.load(course, student, "superseded")
 
 
 def supersede(course: Course, student: str) -> None:

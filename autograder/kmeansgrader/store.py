@@ -5,7 +5,7 @@ from sqlalchemy import select, update
 
 from .classlist import Student
 from .course import ASSIGNMENT, Course
-from .gradebook import by_student
+from .gradebook import by_student, enrol
 from .graded import Graded
 from .key import Key
 
@@ -23,9 +23,7 @@ class Store:
         """Store one student's result, and say which marks moved or were reopened."""
         before = Graded.load(self._course, student.id, "superseded")
         if not (grades := self._grades(student.id)):
-            self._book.update_or_create_student(student.id, **_names(student))
-            with self._book.db.no_autoflush:  # nbgrader builds the rows before it adds them
-                self._book.add_submission(ASSIGNMENT, student.id)
+            enrol(self._book, student)
             grades = self._grades(student.id)
         moved, rows = [], []
         for key, cell, manual, waiting in grades:
@@ -55,11 +53,6 @@ class Store:
         query = by_student(grade, grade.id, grade.manual_score, grade.needs_manual_grade)
         rows = self._book.db.execute(query.where(api.SubmittedAssignment.student_id == student))
         return [(key, cell, manual, waiting) for _, cell, key, manual, waiting in rows]
-
-
-def _names(student: Student) -> dict[str, str]:
-    first, _, last = student.name.rpartition(" ")
-    return {"first_name": first, "last_name": last}
 
 
 def _shown(points: float | None) -> str:

@@ -19,6 +19,7 @@ from .overrides import FILE, Line, Overrides, interpret, read_lines
 from .owners import doubt, find_owners, is_named
 from .placing import Submitted
 from .roster import read_roster, saved_roster
+from .successors import successions
 from .teams import Team, add_listed_partners, form_teams, identify, writers
 from .uploads import Upload, UploadStore, oldest_first, shortened
 
@@ -36,6 +37,10 @@ def collect(course: Course, download: Path, roster: Path | None = None) -> Class
     sorting = Sorting(course, store.uploads, directory, reader, lines)
     classlist, choices = sorting.result()
     classlist.notices[:0] = notices
+    if changes := list(successions(ClassList.load(course), classlist, directory)):
+        from .handover import hand_over  # loads nbgrader, which most runs can do while they grade
+
+        classlist.notices += hand_over(course, changes)  # first, so that a killed run repeats it
     store.save()
     if directory.roster:
         directory.roster.save(course)

@@ -76,7 +76,8 @@ class Reading:
             )
         students = defaultdict(list)
         for key, student in self.marks.students.items():
-            students[id_key(key)].append(student)
+            for known_as in {id_key(key), id_key(student.student.name or key)}:
+                students[known_as].append(student)  # before there was a roster, names were the ids
         for header, rows in tables:
             for place, heading in enumerate(header):
                 known = heading in (*columns, *ABOUT, STAMP)

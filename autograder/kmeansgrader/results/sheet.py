@@ -1,13 +1,14 @@
 """`kmeans-course marks`: write the sheet for the manual marks, and read filled ones back."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from kmeanslab.notebooks import read_cells
 
 from ..course import Course, CourseError
 from ..files import write_whole
-from ..gradebook import Entry, write_gradebook
+from ..gradebook import Submission, write_gradebook
 from . import write_results
 from .boxes import Box, Issue, all_columns
 from .marks import ClassMarks, class_marks
@@ -72,21 +73,20 @@ def _protect(course: Course, marks: ClassMarks, path: Path) -> None:
         )
 
 
-def _enter(course: Course, changes: list[Typed]) -> None:
+def _enter(course: Course, new: list[Typed]) -> None:
     """Keep a team's mark on one member's submission, so that one edit in formgrader changes it."""
-    scores: list[tuple[Entry, float | None, bool]] = []
-    comments = {}
-    for typed in changes:
-        entries = typed.box.mark.entries
+    changes: dict[str, Submission] = defaultdict(Submission)
+    for typed in new:
+        entries, cell = typed.box.mark.entries, typed.box.column.part.name
         holder = max(entries, key=lambda member: entries[member].manual is not None)
         for member, entry in entries.items():
             if typed.box.column.is_comment:
-                comments[member, typed.box.column.part.name] = typed.text * (member == holder)
+                changes[member].comments[cell] = typed.text * (member == holder)
             elif member == holder:
-                scores.append((entry, float(typed.text), typed.outdated))
+                changes[member].entries[cell] = entry.marked(float(typed.text), typed.outdated)
             elif entry.manual is not None:
-                scores.append((entry, None, entry.auto is None))
-    write_gradebook(course, scores, comments)
+                changes[member].entries[cell] = entry.marked(None, entry.auto is None)
+    write_gradebook(course, changes)
 
 
 def _marking_notes(course: Course, marks: ClassMarks) -> dict[str, str]:
