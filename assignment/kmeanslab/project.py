@@ -19,6 +19,13 @@ FUNCTIONS = {
 OTHER_SPELLINGS = {"labelsKMeans": "labelKMeans"}
 
 
+def may_call(function: str) -> list[str]:
+    """The functions that this one may build on, without paying again for their mistakes."""
+    order = list(FUNCTIONS)
+    earlier = order[: order.index(function)] if function in order else []
+    return earlier + ["recolorImage"] * (function == "imageCompress")
+
+
 def find_data(name_or_path: str | Path, suffix: str = "") -> Path:
     """The file at this path, or of this name in the data folder; `suffix` may be left off."""
     package = Path(__file__).resolve().parent

@@ -5,7 +5,7 @@ import io
 import math
 import numbers
 import traceback
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from html import escape
@@ -15,8 +15,9 @@ import numpy as np
 
 from kmeanslab import checks
 from kmeanslab.calls import CallFailed
+from kmeanslab.checks.table import RESULT
 from kmeanslab.definitions import PROVIDED
-from kmeanslab.project import FUNCTIONS
+from kmeanslab.project import FUNCTIONS, may_call
 
 from .graded import TestResult
 from .hidden import SITTING, Sitting
@@ -54,18 +55,19 @@ class Examiner:
         test: TestCell,
         code: Code,
         versions: list[dict[str, Any]],
-        faulty: Collection[str] = (),
+        failed: Mapping[str, list[str]] = {},
     ) -> Attempt:
-        """Try the student's own chain of functions; if that fails, charge no mistake twice."""
+        """Try the student's own chain of functions; if that fails, charge no mistake twice.
+
+        `failed` has the rules that each of their functions has failed so far.
+        """
         attempts, tried = [], set()
         for number, version in enumerate(versions or [{"calls": [], "code": ""}]):
             if number and (not version["is_written"] or version["code"] in tried):
                 continue
             tried.add(version["code"])
-            leans_on = set(version["calls"]) & set(_earlier(test.function))
-            # It may rely on the container that their own, faulty, function returns.
-            forms = ["arrays"] * bool(leans_on) + ["lists", "columns"] * bool(leans_on & {*faulty})
-            for helped in ["", *forms]:
+            leans_on = [name for name in may_call(test.function) if name in version["calls"]]
+            for helped in ["", *_forms(leans_on, failed)]:
                 attempts.append(attempt := self._attempt(test, code, number, helped))
                 if attempt.points == test.points and not attempt.failure:
                     return attempt
@@ -124,16 +126,21 @@ class Examiner:
                 sandbox(code),
                 name,
                 version if name == test.function else 0,
-                {other: model[other] for other in _earlier(name) if helped},
+                {other: model[other] for other in may_call(name) if helped},
                 helped,
             )
             for name in FUNCTIONS
         }
 
 
-def _earlier(function: str) -> list[str]:
-    order = list(FUNCTIONS)
-    return order[: order.index(function)] if function else []
+def _forms(leans_on: list[str], failed: Mapping[str, list[str]]) -> list[str]:
+    """How stand-ins may give their results: a caller may rely on how a faulty function does."""
+    forms = ["arrays"] if leans_on else []
+    if any(failed.get(name) for name in leans_on):
+        forms += ["lists", "columns"]
+    if "kMeansCompute" in leans_on and RESULT in failed.get("kMeansCompute", []):
+        forms += ["first two", "swapped", "from one"]
+    return forms
 
 
 def _run(test: TestCell, space: dict[str, Any]) -> Any:

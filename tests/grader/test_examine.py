@@ -83,6 +83,33 @@ def test_a_stand_in_gives_the_container_that_the_students_own_does(graded, resul
     assert marks[0] < 3 and marks[1:] == FULL[1:]
 
 
+@pytest.mark.parametrize(
+    ("returned", "taken"),
+    [
+        ("means, clusters", "means, clusters = kMeansCompute({})"),
+        ("clusters, means, numIter", "clusters, means, _ = kMeansCompute({})"),
+        ("means, clusters + 1, numIter", "means, clusters, _ = kMeansCompute({}); clusters -= 1"),
+    ],
+)
+def test_a_stand_in_shares_the_slip_in_the_students_own_result(graded, returned, taken):
+    call = "pixels, k, euclidean, tol, maxIter, seed"
+    adapted = answer("imageCompress").replace(
+        f"means, clusters, numIter = kMeansCompute({call})", taken.format(call)
+    )
+    faulty = answer("kMeansCompute").replace("].mean(axis=0)", "].max(axis=0)")
+    misreturned = faulty.replace("return means, clusters, numIter", f"return {returned}")
+    assert points(graded(kMeansCompute=misreturned, imageCompress=adapted))[2] == 2
+    assert points(graded(kMeansCompute=faulty, imageCompress=adapted))[2] < 2
+
+
+def test_imageCompress_is_not_charged_for_the_recolorImage_that_it_calls(graded):
+    previews = answer("imageCompress").replace(
+        "    return palette", "    preview = recolorImage(image, palette)\n    return palette"
+    )
+    stub = "def recolorImage(image, palette):\n    raise NotImplementedError()"
+    assert points(graded(imageCompress=previews, recolorImage=stub)) == [3, 5, 2, 0, 1]
+
+
 def test_a_leftover_print_of_the_notebooks_data_costs_nothing(graded):
     leftover = with_first("recolorImage", "print(small.shape)")
     assert points(graded(recolorImage=leftover)) == FULL

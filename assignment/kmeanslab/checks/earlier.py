@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics import euclidean
 from ..calls import CallFailed, call
-from ..project import FUNCTIONS, OTHER_SPELLINGS
+from ..project import OTHER_SPELLINGS, may_call
 from .kmeans_rules import TASK
 from .table import Case
 from .values import close, numbers, shaped, split
@@ -17,8 +17,7 @@ from .values import close, numbers, shaped, split
 def earlier_functions(name: str, function: Any) -> dict[str, Any]:
     """Those of the five that this one uses, itself or through helpers, in their order."""
     used = {OTHER_SPELLINGS.get(n, n): f for n, f in _functions_used(function, {}).items()}
-    before = list(FUNCTIONS)[: list(FUNCTIONS).index(name)]
-    return {earlier: used[earlier] for earlier in before if earlier in used}
+    return {earlier: used[earlier] for earlier in may_call(name) if earlier in used}
 
 
 def is_innocent(earlier: str, function: Any, case: Case, seconds: float) -> bool:

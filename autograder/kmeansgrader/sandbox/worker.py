@@ -125,6 +125,13 @@ class Worker:
 
 
 def _in_form(result: Any, form: str) -> Any:
+    match form, result:
+        case "first two", (means, clusters, _):
+            return means, clusters
+        case "swapped", (means, clusters, count):
+            return clusters, means, count
+        case "from one", (means, clusters, count):
+            return means, clusters + 1, count
     if isinstance(result, tuple):
         return tuple(_in_form(part, form) for part in result)
     if isinstance(result, np.ndarray) and result.ndim == 1:
