@@ -25,6 +25,16 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
+def zipped_folder(folder: Path) -> bytes:
+    """A zip that keeps the files' dates. shutil.make_archive fails on a date before 1980."""
+    buffer = BytesIO()
+    with ZipFile(buffer, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted(folder.rglob("*")):
+            if path.is_file():
+                archive.write(path, path.relative_to(folder))
+    return buffer.getvalue()
+
+
 def digest_of(content: str | bytes) -> str:
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 

@@ -12,7 +12,7 @@ from kmeanslab.project import NOTEBOOKS, WORKSHEET
 from . import handout, materials
 from .course import ASSIGNMENT, CONFIG, Course, CourseError
 from .examine import Examiner
-from .files import digest, write_whole
+from .files import digest, write_whole, zipped_folder
 from .intake.overrides import write_template
 from .key import Key, points_in
 from .records import read_record, write_record
@@ -61,7 +61,7 @@ def release(course: Course) -> list[str]:
         _require_model_passes(course, key, confined=False)  # the instructor's own code
         handout.refuse_leaks(built, key)
         handout.add_provided(built, key)
-        archive = Path(shutil.make_archive(str(draft / "handout"), "zip", built)).read_bytes()
+        archive = zipped_folder(built)
         record = _record(key, built)
         handout.generate(course, draft / "again", course.db_url)
         if course.release.exists():

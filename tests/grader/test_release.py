@@ -1,6 +1,7 @@
 """The handout, and each step in docs/customising.md."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -25,7 +26,7 @@ HIDDEN = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(.*?)END \1", re.
 
 def handout_of(course):
     with zipfile.ZipFile(course.root / "handout.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def edit_master(course, notebook, change):
@@ -235,3 +236,11 @@ def test_the_points_add_up_as_promised(pristine_course):
     marks = Key(pristine_course.source, 0).points
     assert sum(marks.values()) == 30
     assert sum(value for cell, value in marks.items() if cell.startswith("test_")) == 12
+
+
+def test_files_dated_before_1980_are_released(course):
+    before = handout_of(course).keys()
+    for path in course.source.rglob("*"):
+        os.utime(path, (1, 1))
+    release(course)
+    assert handout_of(course).keys() == before
