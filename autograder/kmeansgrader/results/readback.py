@@ -74,10 +74,10 @@ class Reading:
                 f"{path} is not a marks sheet: it has no row of headings with `{STUDENT}` and an "
                 "item to mark. `kmeans-course marks DIR` writes one."
             )
-        students = defaultdict(list)
+        by_id, by_name = defaultdict(list), defaultdict(list)  # without a roster, names are the ids
         for key, student in self.marks.students.items():
-            for known_as in {id_key(key), id_key(student.student.name or key)}:
-                students[known_as].append(student)  # before there was a roster, names were the ids
+            by_id[id_key(key)].append(student)
+            by_name[id_key(student.student.name or key)].append(student)
         for header, rows in tables:
             for place, heading in enumerate(header):
                 known = heading in (*columns, *ABOUT, STAMP)
@@ -93,7 +93,7 @@ class Reading:
                 ]
                 who = cells.get(STUDENT, "")
                 exact = self.marks.students.get(who)
-                found = [exact] if exact else students[id_key(who)]
+                found = [exact] if exact else by_id[id_key(who)] or by_name[id_key(who)]
                 if any(row[len(header) :]):
                     self.refused.append(f"{where}: it has more cells than there are headings.")
                 elif filled and len(found) != 1:
