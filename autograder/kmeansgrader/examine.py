@@ -5,7 +5,7 @@ import io
 import math
 import numbers
 import traceback
-from collections.abc import Mapping
+from collections.abc import Collection
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from html import escape
@@ -55,19 +55,16 @@ class Examiner:
         test: TestCell,
         code: Code,
         versions: list[dict[str, Any]],
-        failed: Mapping[str, list[str]] = {},
+        so_far: Collection[TestResult] = (),
     ) -> Attempt:
-        """Try the student's own chain of functions; if that fails, charge no mistake twice.
-
-        `failed` has the rules that each of their functions has failed so far.
-        """
+        """Try the student's own chain of functions; if that fails, charge no mistake twice."""
         attempts, tried = [], set()
         for number, version in enumerate(versions or [{"calls": [], "code": ""}]):
             if number and (not version["is_written"] or version["code"] in tried):
                 continue
             tried.add(version["code"])
             leans_on = [name for name in may_call(test.function) if name in version["calls"]]
-            for helped in ["", *_forms(leans_on, failed)]:
+            for helped in ["", *_forms(leans_on, so_far)]:
                 attempts.append(attempt := self._attempt(test, code, number, helped))
                 if attempt.points == test.points and not attempt.failure:
                     return attempt
@@ -133,12 +130,13 @@ class Examiner:
         }
 
 
-def _forms(leans_on: list[str], failed: Mapping[str, list[str]]) -> list[str]:
+def _forms(leans_on: list[str], so_far: Collection[TestResult]) -> list[str]:
     """How stand-ins may give their results: a caller may rely on how a faulty function does."""
+    failed = {(t.function, rule) for t in so_far if t.function in leans_on for rule in t.failed}
     forms = ["arrays"] if leans_on else []
-    if any(failed.get(name) for name in leans_on):
+    if failed:
         forms += ["lists", "columns"]
-    if "kMeansCompute" in leans_on and RESULT in failed.get("kMeansCompute", []):
+    if ("kMeansCompute", RESULT) in failed:
         forms += ["first two", "swapped", "from one"]
     return forms
 

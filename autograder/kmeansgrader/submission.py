@@ -75,15 +75,13 @@ def _run_tests(
         notebooks, versions = {}, {}
     if READS_DATA.search(str(versions)):
         code.files |= examiner.key.data_files
-    failed: dict[str, list[str]] = {}
     for test in examiner.key.tests:
         if test.notebook not in notebooks:
             graded.tests[test.name] = TestResult(test.function, None, test.points)
             continue
         own = versions.get(test.function, [])
-        attempt = examiner.best_attempt(test, code, own, failed)
-        result = graded.tests[test.name] = examiner.result(test, code, attempt)
-        failed.setdefault(test.function, []).extend(result.failed)
+        attempt = examiner.best_attempt(test, code, own, graded.tests.values())
+        graded.tests[test.name] = examiner.result(test, code, attempt)
         if test.function and test.function not in graded.code:
             graded.code[test.function] = own[attempt.version]["code"] if own else ""
             found = test.function, own, attempt, notebooks[test.notebook]
