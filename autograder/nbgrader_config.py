@@ -16,6 +16,9 @@ c.KMeans.late_percent_per_day = 10
 # The manual items that are marked for each person. The others are marked once for each team.
 c.KMeans.personal_items = ["reflection", "discussion"]
 
+# Files of your own in source/kmeans that students get too, such as ["notes.pdf", "data/iris.csv"].
+c.KMeans.handout_files = []
+
 # True runs students' code with your own rights: it could read solutions and change marks.
 c.KMeans.unconfined = False
 
@@ -37,7 +40,7 @@ c.GenerateAssignment.preprocessors = [
     "nbgrader.preprocessors.ComputeChecksums",
     "nbgrader.preprocessors.CheckCellMetadata",
 ]
-c.GenerateAssignment.post_convert_hook = "kmeansgrader.plugins.after_generating"
+c.GenerateAssignment.exporter_class = "kmeansgrader.plugins.Releaser"
 c.Autograde.exporter_class = "kmeansgrader.plugins.Grader"
 c.Autograde.force = True  # the grader itself knows what has changed, dated or not
 c.Autograde.permissions = 644

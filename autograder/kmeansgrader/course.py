@@ -30,6 +30,7 @@ class KMeans(Configurable):
     due = Unicode("").tag(config=True)
     grace_minutes = Float(15, min=0).tag(config=True)
     late_percent_per_day = Float(10, min=0, max=100).tag(config=True)
+    handout_files = List(Unicode()).tag(config=True)
     personal_items = List(Unicode(), ["reflection", "discussion"]).tag(config=True)
 
 

@@ -9,15 +9,25 @@ from pathlib import Path
 
 from kmeanslab import checks
 from kmeanslab.notebooks import read_cells
-from kmeanslab.project import NOTEBOOKS
+from kmeanslab.project import NOTEBOOKS, WORKSHEET
 from kmeanslab.widgets import recorded
 
 from .course import ASSIGNMENT, Course, CourseError
+from .files import write_whole
 from .key import Key
 from .materials import LAB
 
-# What running a master in place leaves beside it, made by the model answers.
-BY_PRODUCTS = ["bird_*.png", "bird_*.tiff", "kept_runs.json", "kmeans_handin.zip", "handin_pdfs"]
+FOR_STUDENTS = ("GUIDE.md", "environment.yml", WORKSHEET)
+DATA_FILES = (
+    "dataset1.mat",
+    "dataset2.mat",
+    "bird_small.png",
+    "bird_small.tiff",
+    "bird_large.tiff",
+    "bird_solution.png",
+    "bird_solution_32.png",
+    "CREDITS.md",
+)
 MARKER = re.compile(r"(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)", re.IGNORECASE)
 
 
@@ -27,11 +37,12 @@ def generate(course: Course, into: Path, db_url: str) -> None:
     from nbgrader.coursedir import CourseDirectory
 
     config = deepcopy(course.config)
-    config.GenerateAssignment.pop("post_convert_hook", None)
+    for ours in ("post_convert_hook", "exporter_class"):
+        config.GenerateAssignment.pop(ours, None)
     folders = CourseDirectory(config=config, assignment_id=ASSIGNMENT, db_url=db_url)
     folders.root = str(course.root)
     folders.release_directory = str(into.relative_to(course.root))
-    folders.ignore += BY_PRODUCTS
+    folders.ignore = ["*"]  # it converts the notebooks, and copies nothing
     log, errors = logging.Logger("generate"), io.StringIO()
     log.addHandler(logging.StreamHandler(errors))
     log.setLevel(logging.ERROR)
@@ -45,14 +56,27 @@ def generate(course: Course, into: Path, db_url: str) -> None:
         ) from None
 
 
+def add_files(course: Course, folder: Path) -> list[str]:
+    """Copy the files that are known or named. Returns those of source/ that stay behind."""
+    known = [*FOR_STUDENTS, *(f"data/{name}" for name in DATA_FILES)]
+    present = [p.relative_to(course.source) for p in course.source.rglob("*") if p.is_file()]
+    names = {path.as_posix() for path in present if not any(p[0] in "._" for p in path.parts)}
+    if absent := set(course.settings.handout_files) - names:
+        raise CourseError(f"c.KMeans.handout_files names {min(absent)}: {course.source} lacks it.")
+    wanted = names.intersection([*known, *course.settings.handout_files]).difference(NOTEBOOKS)
+    for extra in folder.glob("*.ipynb"):
+        if extra.name not in NOTEBOOKS:
+            extra.unlink()
+    for name in wanted:
+        write_whole(folder / name, (course.source / name).read_bytes())
+    return sorted(names.difference(wanted, NOTEBOOKS))
+
+
 def add_provided(folder: Path, key: Key) -> None:
-    """Add the data, and kmeanslab with the answers and runs recorded from this course's model."""
+    """Add kmeanslab, with the answers and runs recorded from this course's model."""
     lab = folder / "kmeanslab"
     litter = shutil.ignore_patterns("__pycache__", ".*")
-    for source, copy in ((LAB, lab), (key.folder / "data", folder / "data")):
-        shutil.copytree(
-            source, copy, ignore=litter, copy_function=shutil.copyfile, dirs_exist_ok=True
-        )
+    shutil.copytree(LAB, lab, ignore=litter, copy_function=shutil.copyfile)
     checks.write_public(key.model, lab / checks.PUBLIC_FILE.relative_to(LAB))
     try:
         runs = lab / recorded.RECORDED_FILE.relative_to(LAB)
@@ -62,17 +86,7 @@ def add_provided(folder: Path, key: Key) -> None:
 
 
 def refuse_leaks(folder: Path, key: Key) -> None:
-    """nbgrader hands out copies of the masters, and whatever a mistyped marker was to hide."""
-    stems = tuple(Path(name).stem for name in NOTEBOOKS)
-    for path in filter(Path.is_file, folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        is_copy = path.suffix == ".ipynb" or path.name.startswith(stems)  # a backup, an export
-        if name not in NOTEBOOKS and (
-            is_copy or MARKER.search(path.read_bytes().decode("latin-1"))
-        ):
-            raise CourseError(
-                f"{key.folder / name} would be handed out, and may hold solutions. Move it away."
-            )
+    """nbgrader hands out whatever a mistyped marker was to hide."""
     for name in NOTEBOOKS:
         for cell in read_cells(folder / name):
             if marker := MARKER.search(cell.source):

@@ -1,5 +1,6 @@
 """The classes that nbgrader_config.py plugs into nbgrader's own commands."""
 
+import shutil
 import warnings
 from fnmatch import fnmatch
 from pathlib import Path
@@ -12,15 +13,13 @@ from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import NbGraderPreprocessor
 from sqlalchemy.exc import SAWarning
 
-from . import handout
 from .course import ASSIGNMENT, Course, CourseError
 from .examine import Examiner
 from .grading import changed_teams, grade_safely, with_work
 from .key import Key
-from .release import require_released
+from .release import release, require_released
 from .sandbox.launch import Launcher
 from .store import Store
-from .wordings import Wordings
 
 
 class Grader(NotebookExporter):
@@ -79,6 +78,24 @@ class Grader(NotebookExporter):
             self.log.warning("%s: %s", name, problem)
 
 
+class Releaser(NotebookExporter):
+    """Makes `nbgrader generate_assignment` and the Generate button run `kmeans-course release`."""
+
+    parent: Any  # nbgrader's GenerateAssignment
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        course, waiting = Course(Path(self.parent.coursedir.root)), self.parent.assignments
+        for folder in [folder for folder in waiting if Path(folder).name == ASSIGNMENT]:
+            del waiting[folder]  # nbgrader itself would copy every file
+            try:
+                for line in release(course):
+                    self.log.info(line)
+            except CourseError as error:
+                self.log.error(error)
+                raise NbGraderException(error) from None
+
+
 class FollowCells(NbGraderPreprocessor):
     """Adds and removes cells in a gradebook that has submissions, which SaveCells refuses to do."""
 
@@ -130,8 +147,8 @@ def _remove(book: api.Gradebook, cell: Any, tables: list[Any]) -> None:
 
 
 def after_generating(assignment: str, **_: Any) -> None:
-    """Complete a release that nbgrader made by itself, as formgrader's Generate button does."""
+    """Replace what nbgrader released by itself, under a config that lacks the Releaser."""
     if assignment == ASSIGNMENT:
         course = Course(Path.cwd())
-        handout.add_provided(course.release, Key(course.source, course.settings.seed))
-        Wordings(course).save()
+        shutil.rmtree(course.release)
+        release(course)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kmeanslab import checks
-from kmeanslab.project import NOTEBOOKS, WORKSHEET
+from kmeanslab.project import NOTEBOOKS
 
 from . import handout, materials
 from .course import ASSIGNMENT, CONFIG, Course, CourseError
@@ -19,9 +19,6 @@ from .records import read_record, write_record
 from .sandbox.launch import Launcher
 from .wordings import Wordings
 
-FOR_STUDENTS = ("GUIDE.md", "environment.yml", WORKSHEET)
-DATA_FILES = ("*.mat", "bird_*", "CREDITS.md")
-
 
 def init(root: Path) -> Course:
     """Make a course in a new or empty folder."""
@@ -32,10 +29,10 @@ def init(root: Path) -> Course:
     try:
         for name in NOTEBOOKS:
             shutil.copyfile(materials.MASTERS / name, source / name)
-        for name in FOR_STUDENTS:
+        for name in handout.FOR_STUDENTS:
             shutil.copyfile(materials.HANDOUT / name, source / name)
-        for path in (path for pattern in DATA_FILES for path in materials.DATA.glob(pattern)):
-            shutil.copyfile(path, source / "data" / path.name)
+        for name in handout.DATA_FILES:
+            shutil.copyfile(materials.DATA / name, source / "data" / name)
         config = materials.CONFIG_TEMPLATE.read_text(encoding="utf-8")
         seed = secrets.randbelow(10**9)
         write_whole(root / CONFIG, config.replace("seed = 0", f"seed = {seed}"))
@@ -60,6 +57,7 @@ def release(course: Course) -> list[str]:
         built = draft / "new" / ASSIGNMENT
         _require_model_passes(course, key, confined=False)  # the instructor's own code
         handout.refuse_leaks(built, key)
+        left_out = handout.add_files(course, built)
         handout.add_provided(built, key)
         archive = zipped_folder(built)
         record = _record(key, built)
@@ -72,6 +70,8 @@ def release(course: Course) -> list[str]:
     write_whole(course.root / "handout.zip", archive)
     changes = _changes(_last_record(course), record)
     write_record(course.records / "release.json", record)
+    if left_out:
+        changes.append(f"Left out, as c.KMeans.handout_files lacks them: {', '.join(left_out)}")
     return [f"Give students {course.root / 'handout.zip'}", *changes]
 
 

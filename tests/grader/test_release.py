@@ -195,10 +195,6 @@ BREAKAGES = {
     "model answer earns 0": lambda c: add_test(c, "assert compressionRatio(1, 1, 2) == 0"),
     "mark scheme": lambda c: replace_in(c, REPORT, "results", "END MARK SCHEME", ""),
     "would show students": lambda c: replace_in(c, REPORT, "results", "MARK SCHEME", "Mark Scheme"),
-    "would be handed out": lambda c: write_files(
-        c.source, {"Copy1.ipynb": (c.source / PART1).read_bytes()}
-    ),
-    "may hold solutions": lambda c: write_files(c.source, {"a/old.py": b"### BEGIN SOLUTION"}),
     "two cells have the id": lambda c: add_test(c, "assert True", "test_labelKMeans"),
     "cut off": lambda c: write_files(c.source, {PART1: b"{"}),
     "data set": lambda c: write_files(c.source, {"data/dataset1.mat": b"junk"}),
@@ -244,3 +240,18 @@ def test_files_dated_before_1980_are_released(course):
         os.utime(path, (1, 1))
     release(course)
     assert handout_of(course).keys() == before
+
+
+def test_generate_hands_out_only_what_is_known_or_named(course):
+    before = set(handout_of(course))
+    strays = ["kmeans_handin.zip", "data/old.ipynb", "master.pdf", "notes.txt"]
+    master = (course.source / PART1).read_bytes()
+    write_files(course.source, dict.fromkeys(strays, master))
+    with open(course.root / "nbgrader_config.py", "a") as config:
+        config.write('c.KMeans.handout_files = ["notes.txt"]\n')
+    command = [sys.executable, "-m", "nbgrader", "generate_assignment", "kmeans", "--force"]
+    run = subprocess.run(command, cwd=course.root, capture_output=True, text=True, check=True)
+    assert set(handout_of(course)) == before | {"notes.txt"}
+    released = (path for path in course.release.rglob("*") if path.is_file())
+    assert {p.relative_to(course.release).as_posix() for p in released} == before | {"notes.txt"}
+    assert "data/old.ipynb, kmeans_handin.zip, master.pdf" in run.stderr
