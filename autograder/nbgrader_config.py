@@ -8,6 +8,16 @@ c = get_config()  # noqa: F821
 # The hidden tests draw their inputs from this number. Keep it from students.
 c.KMeans.seed = 0
 
+# The course's name, and where students hand in, as the handout says them.
+c.KMeans.name = ""
+c.KMeans.lms = ""
+
+# False gives nothing for a function that does not run, however near to right it is.
+c.KMeans.credit_for_broken_code = True
+
+# The zone of the deadline and of the LMS's times, such as "America/New_York".
+c.KMeans.timezone = ""
+
 # The deadline, as your LMS shows times, such as "2027-04-16 23:59". Empty: nobody is late.
 c.KMeans.due = ""
 c.KMeans.grace_minutes = 15

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from kmeansgrader.materials import HANDOUT
-from kmeansgrader.release import init
+from kmeansgrader.release.stage import init
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

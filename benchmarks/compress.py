@@ -33,7 +33,7 @@ from threadpoolctl import threadpool_limits
 
 import kmeansref
 from kmeanslab import initialMeans, readImage
-from kmeanslab.images import psnr
+from kmeanslab.provided.images import psnr
 
 SMALL, MEDIUM, LARGE = (128, 128), (538, 538), (4000, 3000)
 QUALITY_KS = (2, 4, 8, 16, 32, 64, 256)

@@ -19,7 +19,7 @@ import psutil
 from kmeansgrader.course import Course
 from kmeansgrader.demo.work import student_files
 from kmeansgrader.files import zipped
-from kmeansgrader.release import init
+from kmeansgrader.release.stage import init
 from kmeanslab.project import FUNCTIONS
 
 ANSWERS = Path(__file__).parents[1] / "tests" / "answers"

@@ -18,9 +18,9 @@ import numpy as np
 
 from kmeansgrader.materials import MASTERS
 from kmeanslab import checks, euclidean, manhattan
-from kmeanslab.calls import CallFailed, call
-from kmeanslab.definitions import StudentCode
-from kmeanslab.notebooks import read_cells
+from kmeanslab.calling.calls import CallFailed, call
+from kmeanslab.notebook.cells import read_cells
+from kmeanslab.notebook.definitions import StudentCode
 from kmeanslab.project import FUNCTIONS
 from marked import cached_model, load
 from samples import answer

@@ -23,7 +23,7 @@ from PIL import Image
 
 import kmeanslab
 from kmeansgrader.materials import model_functions
-from kmeanslab.widgets.painter import DPI, STYLE, WIDTH
+from kmeanslab.explorers.painter import DPI, STYLE, WIDTH
 
 MODEL = model_functions()
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter  # --cpu: a busy machine

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
-from kmeanslab.plots import COLOURS, MARKERS
+from kmeanslab.provided.plots import COLOURS, MARKERS
 
 MASTERS = Path(__file__).resolve().parent.parent / "solutions"
 TINY = np.array(

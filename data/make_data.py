@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image
 from scipy.io import savemat
 
-from kmeanslab.images import readImage, saveImage
-from kmeanslab.saved import saved_function
+from kmeanslab.notebook.saved import saved_function
+from kmeanslab.provided.images import readImage, saveImage
 
 HERE = Path(__file__).resolve().parent
 MASTERS = HERE.parent / "solutions"

@@ -6,6 +6,8 @@ from hypothesis import settings
 from kmeansgrader.course import Course
 from kmeansgrader.materials import model_functions
 
+pytest_plugins = ["grader_fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -19,7 +21,7 @@ def model():
 @pytest.fixture(scope="session")
 def pristine_course(tmp_path_factory):
     """A course as `init` makes it, but with a fixed seed. Copy it before changing it."""
-    from kmeansgrader.release import init
+    from kmeansgrader.release.stage import init
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("secrets.randbelow", lambda limit: 2027)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from kmeansgrader.materials import model_functions
-from kmeanslab.definitions import StudentCode
-from kmeanslab.notebooks import Cell
+from kmeanslab.notebook.cells import Cell
+from kmeanslab.notebook.definitions import StudentCode
 from kmeanslab.project import FUNCTIONS
 from samples import ANSWERS
 from slips import DIAGNOSES, GUESSES, SLIPS, with_slip

@@ -4,7 +4,9 @@ import argparse
 import io
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from .course import Course, CourseError
 
@@ -18,12 +20,12 @@ def demo(folder: Path) -> Lines:
     yield from tour(folder)
 
 
-def init(folder: Path) -> Lines:
+def init(folder: Path, **options: Any) -> Lines:
     """Make an nbgrader course with the assignment `kmeans`, and the handout for students."""
-    from .release import init
+    from .release.stage import init
     from .sandbox.launch import Launcher, NoConfinement
 
-    course = init(folder)
+    course = init(folder, **options)
     yield f"Made the course in {course.root}"
     yield f"Give students {course.root / 'handout.zip'}"
     yield f"Set the due date in {course.root / 'nbgrader_config.py'}"
@@ -33,40 +35,52 @@ def init(folder: Path) -> Lines:
         yield f"\nBefore you grade, read this. {lack}"
 
 
-def release(folder: Path) -> Lines:
+def release(folder: Path, **options: Any) -> Lines:
     """Rebuild the handout after editing DIR/source/kmeans."""
-    from .release import release
+    from .release.stage import release
 
-    yield from release(Course(folder))
+    yield from release(Course(folder), **options)
 
 
 def grade(folder: Path, download: Path, roster: Path | None, unconfined: bool) -> Lines:
     """Grade an LMS download, zipped or not, or a folder with one subfolder per student."""
-    from .grading import grade_class
-    from .intake import collect
+    from .collect import collect
+    from .grading.stage import grade_class
 
     course = Course(folder)
     with course.locked():
         yield from collect(course, download, roster).notices
         yield from grade_class(course, confined=not (unconfined or course.settings.unconfined))
 
-        from .results import write_results  # loads nbgrader, which grading has by now done
+        from .reports import write_results  # loads nbgrader, which grading has by now done
 
         yield from write_results(course)
 
 
-def marks(folder: Path, sheets: list[Path]) -> Lines:
+def marks(folder: Path, sheets: list[Path], markers: list[str]) -> Lines:
     """Write a spreadsheet for the manual marks, or read filled ones back."""
-    from .results.sheet import read_sheets, write_sheet
+    from .marking.sheet import read_sheets, write_sheet
 
+    if markers:
+        from .marking.page import write_pages
+
+        yield from write_pages(Course(folder), markers)
+        return
     yield from read_sheets(Course(folder), sheets) if sheets else write_sheet(Course(folder))
 
 
 def export(folder: Path, programs_only: bool, item: str | None) -> Lines:
     """Write the grade file for the LMS, and the zip of feedback."""
-    from .results.export import export
+    from .reports.export import export
 
     yield from export(Course(folder), programs_only, item)
+
+
+def gradescope(folder: Path) -> Lines:
+    """Write DIR/gradescope.zip, an autograder for that service."""
+    from .gradescope.package import write_autograder
+
+    yield from write_autograder(Course(folder))
 
 
 def compress(image: Path, k: int, out: Path, train: Path | None) -> Lines:
@@ -90,14 +104,24 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument("folder", metavar="DIR", type=Path, help="the course folder")
         return sub.add_argument
 
-    for simple in (demo, init, release):
+    for simple in (demo, gradescope):
         command(simple)
+    add: Callable[..., object] = partial(command(init), default=argparse.SUPPRESS)
+    add("--parts", type=int, choices=(1, 2), help="1 leaves out Part II")
+    add("--individual", action="store_true", help="no teams")
+    add("--without", metavar="ITEM,...", type=_names, help="report, applications, reflection, ...")
+    add("--from", metavar="COURSE", dest="earlier", type=Path, help="start from an earlier course")
+    add("--fresh-data", action="store_true", help="draw new data sets")
+    add("--photo", metavar="IMAGE", type=Path, help="a photo in place of the kingfisher")
+    add = partial(command(release), default=argparse.SUPPRESS)
+    add("--photo", metavar="IMAGE", type=Path, help="a photo in place of the course's")
     add = command(grade)
     add("download", metavar="DOWNLOAD", type=Path, help="the students' uploads")
     add("--roster", metavar="CSV", type=Path, help="the LMS's grade export; remembered once given")
     add("--unconfined", action="store_true", help="run students' code with your own rights")
     add = command(marks)
     add("sheets", metavar="SHEET", type=Path, nargs="*", help="filled sheets to read back")
+    add("--markers", metavar="NAME,...", type=_names, default=[], help="a marking page for each")
     add = command(export)
     add("--programs-only", action="store_true", help="export only the automatic points")
     add("--item", metavar="NAME", help="the grade item to fill")
@@ -107,6 +131,10 @@ def parser() -> argparse.ArgumentParser:
     add("-o", "--out", type=Path, required=True, help="the PNG or TIFF to write")
     add("--train", metavar="IMAGE", type=Path, help="learn the palette from this picture")
     return top
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -4,12 +4,16 @@ import os
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 from traitlets import Bool, Float, Integer, List, TraitError, Unicode
 from traitlets.config import Configurable, PyFileConfigLoader
+
+from kmeanslab.notebook.cells import UnreadableNotebook
+from kmeanslab.shape import Shape
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
@@ -22,11 +26,19 @@ class CourseError(Exception):
     """Something the instructor can put right. The message names the cause and the remedy."""
 
 
+class GraderFault(CourseError):
+    """The grader or its machine failed, not the student's work. It must never become a mark."""
+
+
 class KMeans(Configurable):
     """The `c.KMeans` settings, each explained in nbgrader_config.py."""
 
     seed = Integer(0, min=0).tag(config=True)
     unconfined = Bool(False).tag(config=True)
+    name = Unicode("").tag(config=True)
+    lms = Unicode("").tag(config=True)
+    credit_for_broken_code = Bool(True).tag(config=True)
+    timezone = Unicode("").tag(config=True)
     due = Unicode("").tag(config=True)
     grace_minutes = Float(15, min=0).tag(config=True)
     late_percent_per_day = Float(10, min=0, max=100).tag(config=True)
@@ -56,6 +68,14 @@ class Course:
         self.results = self.root / "results"
         self.db_path = self.root / "gradebook.db"
         self.db_url = f"sqlite:///{self.db_path}"
+
+    @cached_property
+    def shape(self) -> Shape:
+        """The notebooks, functions and items that the masters ask for."""
+        try:
+            return Shape.of(self.source)
+        except UnreadableNotebook as error:
+            raise CourseError(f"In {self.source}, {error}.") from None
 
     def submitted(self, student: str) -> Path:
         return self.root / "submitted" / student / ASSIGNMENT

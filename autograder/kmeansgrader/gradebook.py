@@ -8,10 +8,10 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import select, update
 
-from kmeanslab.notebooks import read_cells
+from kmeanslab.notebook.cells import read_cells
 
-from .classlist import Student
 from .course import ASSIGNMENT, Course
+from .grading.classlist import Student
 
 
 @dataclass(frozen=True)

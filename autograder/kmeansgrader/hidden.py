@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 
 from kmeanslab import checks
-from kmeanslab.calls import Function
+from kmeanslab.calling.calls import Function
 from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
 
 from .course import CONFIG, Course
-from .key import Key
+from .grading.key import Key
 from .materials import MASTERS
 
 

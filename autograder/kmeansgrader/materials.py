@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import kmeanslab
-from kmeanslab.calls import Function
+from kmeanslab.calling.calls import Function
+from kmeanslab.notebook.saved import saved_function
 from kmeanslab.project import FUNCTIONS
-from kmeanslab.saved import saved_function
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries them inside the package, laid out as in the repository.

@@ -14,12 +14,12 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from sqlalchemy.exc import SAWarning
 
 from .course import ASSIGNMENT, Course, CourseError
-from .examine import Examiner
-from .grading import changed_teams, grade_safely, with_work
-from .key import Key
-from .release import release, require_released
+from .grading.examine import Examiner
+from .grading.key import Key
+from .grading.stage import changed_teams, grade_safely, with_work
+from .grading.store import Store
+from .release.stage import release, require_released
 from .sandbox.launch import Launcher
-from .store import Store
 
 
 class Grader(NotebookExporter):

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from kmeanslab.images import psnr, readImage, savePaletteImage
 from kmeanslab.project import find_data
+from kmeanslab.provided.images import psnr, readImage, savePaletteImage
 
 from .pictures import compress
 

@@ -9,8 +9,8 @@ import threading
 import numpy as np
 import pytest
 
-from kmeanslab.calls import CallFailed, call, time_limit
-from kmeanslab.toolbox import stand_in
+from kmeanslab.calling.calls import CallFailed, call, time_limit
+from kmeanslab.calling.toolbox import stand_in
 from marked import load
 
 

@@ -7,7 +7,7 @@ import pytest
 from nbclient import NotebookClient
 
 from kmeanslab import check, checks
-from kmeanslab.definitions import PROVIDED
+from kmeanslab.notebook.definitions import PROVIDED
 from kmeanslab.project import FUNCTIONS
 from marked import load
 from samples import answer

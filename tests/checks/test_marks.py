@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from kmeanslab import checks
-from kmeanslab.calls import CallFailed
+from kmeanslab.calling.calls import CallFailed
 from kmeanslab.project import FUNCTIONS
 from marked import all_samples, cached_model, load
 from samples import answer

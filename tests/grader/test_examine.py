@@ -2,8 +2,8 @@
 
 import pytest
 
-from kmeansgrader.sandbox import proxy
-from kmeanslab.notebooks import Cell
+from kmeansgrader.sandbox import session
+from kmeanslab.notebook.cells import Cell
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1
 from samples import ANSWERS, FULL, answer, edited, hand_in, place_of, points, with_first
 
@@ -13,14 +13,14 @@ SAMPLES = sorted(ANSWERS.glob("*/*.py"))
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_sample_answer_gets_its_mark_from_a_worker(examiner, path, monkeypatch):
     if path.stem.startswith("wrong"):
-        monkeypatch.setattr(proxy, "CPU_SECONDS", 1.0)  # some never end
+        monkeypatch.setattr(session, "CPU_SECONDS", 1.0)  # some never end
     function = path.parent.name
     notebooks = {name: [] for name in NOTEBOOKS}
     for name, notebook in FUNCTIONS.items():
         source = answer(name, path.stem if name == function else "right_plain")
         notebooks[notebook].append(Cell("code", source))
     test = next(test for test in examiner.key.tests if test.function == function)
-    attempt = examiner.best_attempt(test, proxy.Code(notebooks), [])
+    attempt = examiner.best_attempt(test, session.Code(notebooks), [])
     assert not attempt.failure
     assert (attempt.points == test.points) == path.stem.startswith("right")
     assert attempt.toolbox == ("forbidden" in path.stem)

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html
 
-from kmeansgrader import clean
 from kmeansgrader.materials import HANDOUT
-from kmeansgrader.rebuild import Rebuilt
-from kmeanslab.notebooks import Cell, read_cells
+from kmeansgrader.view import clean
+from kmeansgrader.view.rebuild import Rebuilt
+from kmeanslab.notebook.cells import Cell, read_cells
 from kmeanslab.project import NOTEBOOKS, PART1, PART2, REPORT
 from samples import FULL, answer, edited, hand_in, new_cell, place_of, points
 

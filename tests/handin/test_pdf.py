@@ -9,7 +9,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from kmeanslab.handin.pdf import make_pdf
-from kmeanslab.notebooks import Cell
+from kmeanslab.notebook.cells import Cell
 
 
 def prose(text, **fields):

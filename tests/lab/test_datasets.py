@@ -9,8 +9,9 @@ from hypothesis.extra.numpy import arrays
 from scipy.io import loadmat, savemat
 from scipy.sparse import csc_matrix
 
-from kmeanslab import datasets, loadDataset
+from kmeanslab import loadDataset
 from kmeanslab.project import find_data
+from kmeanslab.provided import datasets
 
 DATA = np.array([[1.5, 2], [3, 4], [5, 6]])
 LABELS = np.array([[1], [2], [2]])

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeanslab import loadFunctions
-from kmeanslab.calls import CallFailed
-from kmeanslab.definitions import StudentCode
-from kmeanslab.notebooks import Cell, UnreadableNotebook, parse_cells
+from kmeanslab.calling.calls import CallFailed
+from kmeanslab.notebook.cells import Cell, UnreadableNotebook, parse_cells
+from kmeanslab.notebook.definitions import StudentCode
+from kmeanslab.notebook.saved import NotReady
+from kmeanslab.notebook.statements import split
 from kmeanslab.project import PART1, PART2
-from kmeanslab.saved import NotReady
-from kmeanslab.statements import split
 
 DOUBLE = "def labelKMeans(x):\n    return 2 * x\n"
 STUB = "def labelKMeans(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()\n"

@@ -8,7 +8,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from scipy.io import savemat
 
 import kmeanslab as lab
-from kmeanslab import tables
+from kmeanslab.provided import tables
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageOps
 
-from kmeanslab.images import palette_png, psnr, readImage, saveImage, savePaletteImage
+from kmeanslab.provided.images import palette_png, psnr, readImage, saveImage, savePaletteImage
 
 # Flat 16×16 blocks, which even JPEG keeps, in a layout that no turn or flip preserves.
 COLOURS = np.array(

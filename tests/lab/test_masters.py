@@ -19,10 +19,10 @@ from nbgrader.nbgraderformat import MetadataValidator
 from scipy.cluster.vq import kmeans2
 
 from kmeanslab import euclidean, initialMeans, loadDataset, psnr, readImage, solutionPalette
-from kmeanslab.datasets import SEED, STUCK_SEED
+from kmeanslab.explorers.runs import SEEDS, Dataset, classify
+from kmeanslab.notebook.saved import saved_function
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1, PART2
-from kmeanslab.saved import saved_function
-from kmeanslab.widgets.runs import SEEDS, Dataset, classify
+from kmeanslab.provided.datasets import SEED, STUCK_SEED
 
 ROOT = Path(__file__).parents[2]
 MASTERS = {name: nbformat.read(ROOT / "solutions" / name, as_version=4) for name in NOTEBOOKS}
@@ -44,7 +44,9 @@ def shown_by(master):
         ):
             with (
                 redirect_stdout(io.StringIO()) as out,
-                patch("kmeanslab.tables.display", lambda data, raw: print(data["text/plain"])),
+                patch(
+                    "kmeanslab.provided.tables.display", lambda data, raw: print(data["text/plain"])
+                ),
             ):
                 exec(cell.source, names)
             texts = [t.get_text() for n in plt.get_fignums() for t in plt.figure(n).findobj(Text)]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from kmeanslab import readImage
-from kmeanslab.images import psnr
+from kmeanslab.provided.images import psnr
 
 pytest.importorskip("numba")
 from kmeansref import compress  # noqa: E402

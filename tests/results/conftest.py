@@ -6,13 +6,13 @@ import shutil
 import nbformat.v4 as nb
 import pytest
 
-from kmeansgrader.classlist import Address, ClassList, Student
 from kmeansgrader.course import Course
-from kmeansgrader.graded import Graded
-from kmeansgrader.graded import TestResult as Result
-from kmeansgrader.intake.roster import read_roster
-from kmeansgrader.results import write_results
-from kmeansgrader.results.marks import class_marks
+from kmeansgrader.grading.classlist import Address, ClassList, Student
+from kmeansgrader.grading.graded import Graded
+from kmeansgrader.grading.graded import TestResult as Result
+from kmeansgrader.lms.roster import read_roster
+from kmeansgrader.marking.marks import class_marks
+from kmeansgrader.reports import write_results
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, REPORT
 
 POINTS = dict(zip(FUNCTIONS, [3, 5, 2, 1, 1], strict=True))

@@ -9,14 +9,14 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import browser_page, jupyter_lab, needs_browser
+from kmeansgrader.collect import collect
 from kmeansgrader.course import Course
 from kmeansgrader.demo import answers
 from kmeansgrader.demo.tour import tour
 from kmeansgrader.demo.work import student_files
 from kmeansgrader.files import zipped
-from kmeansgrader.grading import grade_class
-from kmeansgrader.intake import collect
-from kmeansgrader.results import write_results
+from kmeansgrader.grading.stage import grade_class
+from kmeansgrader.reports import write_results
 
 SCRIPTS = "MY WORDS <script>window.ran = 1</script> <img src=x onerror='window.ran = 2'>"
 

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 
 from kmeansgrader.course import CourseError
-from kmeansgrader.results.export import export
+from kmeansgrader.reports.export import export
 
 PROJECT = "Project Points Grade <Numeric MaxPoints:30>"
 PROGRAMS = "Programs Points Grade <Numeric MaxPoints:12 Weight:5>"

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeansgrader.classlist import Student
 from kmeansgrader.course import CourseError
 from kmeansgrader.gradebook import Entry, Part
-from kmeansgrader.graded import supersede
-from kmeansgrader.intake.overrides import Adjustment
-from kmeansgrader.results.marks import Mark, StudentMarks, class_marks
+from kmeansgrader.grading.classlist import Student
+from kmeansgrader.grading.graded import supersede
+from kmeansgrader.marking.marks import Mark, StudentMarks, class_marks
+from kmeansgrader.overrides import Adjustment
 
 UNGRADED = dict.fromkeys(["imageCompress", "recolorImage", "compressionRatio"])
 PART2_MISSING = "part2_image_compression.ipynb is missing"

@@ -2,7 +2,7 @@ import shutil
 import subprocess
 import sys
 
-from kmeansgrader.results import write_results
+from kmeansgrader.reports import write_results
 
 
 def nbgrader(desk, *arguments):

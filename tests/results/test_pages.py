@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeansgrader.results import write_results
-from kmeansgrader.results.scores import csv_text
-from kmeansgrader.results.summary import spread
+from kmeansgrader.reports import write_results
+from kmeansgrader.reports.scores import csv_text
+from kmeansgrader.reports.summary import spread
 
 NASTY = "</pre><script>alert(1)</script><img src=x onerror=alert(1)>`<blink>`\"'"
 

@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kmeansgrader.course import CourseError
-from kmeansgrader.results.marks import class_marks
-from kmeansgrader.results.readback import Reading
-from kmeansgrader.results.sheet import read_sheets, write_sheet
+from kmeansgrader.marking.marks import class_marks
+from kmeansgrader.marking.readback import Reading
+from kmeansgrader.marking.sheet import read_sheets, write_sheet
 
 
 def fill(desk, name, **students):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics import euclidean
+from ..provided.basics import euclidean
 from .kmeans_cases import BY_AIR, SLOW, in_drawing_order
 from .table import RESULT, UNCHANGED, Case, Fault, Model, Rule, Task, Values, whole_numbers
 from .values import close, same_groups, shaped, wrong_shape

@@ -2,7 +2,7 @@
 
 import re
 
-from ..calls import CallFailed
+from ..calling.calls import CallFailed
 
 NO_RETURN = (
     "It returns nothing. Printing a result is not enough: hand it back with return. If you have a "

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics import chebyshev, euclidean, manhattan
+from ..provided.basics import chebyshev, euclidean, manhattan
 
 
 def relativeDistance(a: ArrayLike, b: ArrayLike) -> float:

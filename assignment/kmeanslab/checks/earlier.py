@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..basics import euclidean
-from ..calls import CallFailed, call
+from ..calling.calls import CallFailed, call
 from ..project import OTHER_SPELLINGS, may_call
+from ..provided.basics import euclidean
 from .kmeans_rules import TASK
 from .table import Case
 from .values import close, numbers, shaped, split

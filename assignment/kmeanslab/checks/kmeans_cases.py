@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics import Distance, euclidean, initialMeans, manhattan, pairwiseDistances
+from ..provided.basics import Distance, euclidean, initialMeans, manhattan, pairwiseDistances
 from . import kmeans_causes as why
 from .distances import AT_OTHER_SCALES, IGNORES_DISTFUNC, TIES, inMillimetres, relativeDistance
 from .table import Case, Model, whole_numbers

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from ..basics import euclidean, pairwiseDistances
+from ..provided.basics import euclidean, pairwiseDistances
 from . import kmeans_causes as why
 from .kmeans_cases import LONG_RUN, STOPPING, draw
 from .table import RESULT, UNCHANGED, Case, Fault, Rule, Task, Values

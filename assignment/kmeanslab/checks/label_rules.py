@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics import Distance, chebyshev, euclidean, manhattan, pairwiseDistances
+from ..provided.basics import Distance, chebyshev, euclidean, manhattan, pairwiseDistances
 from .distances import AT_OTHER_SCALES, IGNORES_DISTFUNC, TIES, relativeDistance
 from .table import UNCHANGED, Case, Fault, Model, Rule, Task, Values, whole_numbers
 from .values import close, same_groups, shaped, wrong_shape

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..calling.quiet import in_ipython, nothing_displayed
 from ..project import FUNCTIONS, OTHER_SPELLINGS
-from ..quiet import in_ipython, nothing_displayed
 from .cards import check_card, progress
 from .earlier import earlier_functions, is_innocent
 from .tasks import public_cases

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..calls import CallFailed, call
+from ..calling.calls import CallFailed, call
 from . import crashes
 from .table import RESULT, UNCHANGED, Case, Fault, Rule
 from .tasks import TASKS

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..calls import CallFailed
+from ..calling.calls import CallFailed
 from .table import Case, Fault, Rule, Task
 from .values import NOT_NUMBERS, numbers, split
 

@@ -38,7 +38,7 @@ def _progress_line() -> Iterator[Callable[[str], None]]:
     """One line that says what is being done, and for how long it all has run."""
     from IPython.display import Pretty, display
 
-    from ..progress import ticking
+    from ..provided.progress import ticking
 
     line_id, steps = uuid.uuid4().hex, ["Starting"]
 

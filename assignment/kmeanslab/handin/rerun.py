@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..notebooks import MAX_MEGABYTES, Cell, parse_cells, read_cells, text_of
+from ..notebook.cells import MAX_MEGABYTES, Cell, parse_cells, read_cells, text_of
 from .kernel import Output, Stopped, fresh_kernel
 
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -3,10 +3,10 @@
 import time
 from pathlib import Path
 
-from ..answers import PLACEHOLDER, answer_text, find_answers, is_answered, written_answers
-from ..notebooks import Cell, UnreadableNotebook, read_cells
+from ..notebook.answers import PLACEHOLDER, answer_text, find_answers, is_answered, written_answers
+from ..notebook.cells import Cell, UnreadableNotebook, read_cells
+from ..notebook.team import Member, members, writer
 from ..project import REPORT, WORKSHEET
-from ..team import Member, members, writer
 from .checklist import Item
 from .rerun import Notebook
 from .worksheet import SECTIONS, UnreadableWorksheet, filled_rows

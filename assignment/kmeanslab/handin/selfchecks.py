@@ -8,8 +8,8 @@ from IPython.display import display
 
 from ..checks import self_check
 from ..checks.earlier import earlier_functions
+from ..notebook.saved import NotReady, saved_function
 from ..project import FUNCTIONS, PART1
-from ..saved import NotReady, saved_function
 from .checklist import Item
 from .kernel import Stopped, fresh_kernel
 

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from ..notebooks import UnreadableNotebook
+from ..notebook.cells import UnreadableNotebook
 from ..project import NOTEBOOKS, PART1, PART2, REPORT, WORKSHEET
 from . import review
 from .checklist import Checklist, Item

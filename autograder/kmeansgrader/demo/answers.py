@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kmeanslab.notebooks import read_cells
+from kmeanslab.notebook.cells import read_cells
 from kmeanslab.project import NOTEBOOKS
 
 LABEL = "*(Model-written for the demo.)*"

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from kmeanslab.project import FUNCTIONS
 
+from ..collect import collect
 from ..course import CONFIG, Course
 from ..files import write_whole
-from ..grading import grade_class
-from ..intake import collect
-from ..release import init
-from ..results.export import export
-from ..results.marks import class_marks
-from ..results.scores import csv_text
-from ..results.sheet import read_sheets, write_sheet
-from ..results.wording import number
+from ..grading.stage import grade_class
+from ..marking.marks import class_marks
+from ..marking.sheet import read_sheets, write_sheet
+from ..release.stage import init
+from ..reports.export import export
+from ..reports.scores import csv_text
+from ..wording import number
 from . import uploads
 
 # A marker's made-up sheet. Ivo is left for you to mark.

@@ -14,8 +14,8 @@ from kmeanslab.project import PART1, PART2, REPORT, WORKSHEET
 
 from ..course import Course
 from ..files import zipped
-from ..results.gradefile import END_OF_LINE
-from ..results.scores import csv_text
+from ..lms.gradefile import END_OF_LINE
+from ..reports.scores import csv_text
 from . import answers
 from .answers import (
     FRACTIONAL_BITS,

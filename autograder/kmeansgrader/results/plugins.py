@@ -10,9 +10,9 @@ from nbgrader.plugins import ExportPlugin
 
 from ..course import ASSIGNMENT, Course, CourseError
 from ..files import write_whole
-from .marks import ClassMarks, class_marks
-from .pages import feedback_page
-from .scores import csv_text, score_rows
+from ..marking.marks import ClassMarks, class_marks
+from ..reports.pages import feedback_page
+from ..reports.scores import csv_text, score_rows
 
 
 class MarksExport(ExportPlugin):

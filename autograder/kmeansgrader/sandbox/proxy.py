@@ -1,159 +1,15 @@
-"""The grader's side of a worker: functions that look local, and limits on what a call may use."""
+"""A student's function as a test cell sees it: it looks local, and runs in a worker."""
 
-import io
-import threading
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any
 
-import cloudpickle
-import numpy as np
-import psutil
+from kmeanslab.calling.calls import CallFailed
 
-from kmeanslab.calls import CallFailed, Function, Kind
-from kmeanslab.notebooks import Cell
-
-from . import wire
-from .launch import Launcher, Started
-
-CPU_SECONDS = 4.0  # for one call
-LOADING_CPU_SECONDS = 20.0  # imports can be slow
-IDLE_SECONDS = 10.0  # asleep or blocked; waiting for a busy machine's CPU does not count
-MEMORY_BYTES = 2**30
-MOST_NESTED_CALLS = 8
-WATCH_INTERVAL = 0.05
-ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)  # not "waiting for the disk"
+from .launch import Started
+from .session import Held, Remote, Sandbox
 
 
-@dataclass
-class Code:
-    notebooks: dict[str, list[Cell]]
-    files: dict[str, bytes] = field(default_factory=dict)  # what lies beside them, by path
-
-
-class Sandbox:
-    """One worker holding this code. It starts when needed, and again after it dies."""
-
-    def __init__(self, launcher: Launcher, code: Code) -> None:
-        self._launcher, self._code = launcher, code
-        self.worker: Started | None = None
-        self._offered: list[Function] = []  # what the worker may call back, by number
-        self._budget: Budget | None = None
-        self._depth = 0
-
-    def __enter__(self) -> "Sandbox":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        if self.worker:
-            self.worker.close()
-        self.worker = None
-
-    def request(self, *message: Any, seconds: float = LOADING_CPU_SECONDS) -> Any:
-        """Have the worker run one of its methods. Any failure is a CallFailed."""
-        if not self.worker:
-            self.worker = self._launcher.start()
-            threading.Thread(target=self._watch, args=[self.worker], daemon=True).start()
-            self.request("open", self._code.notebooks, self._code.files)
-        worker = self.worker
-        budget = self._budget = self._budget if self._depth else Budget(seconds)
-        assert budget
-        self._depth += 1
-        try:
-            return self._converse(worker, budget, message)
-        except (EOFError, OSError, ValueError):
-            self.__exit__()
-            raise budget.exceeded or CallFailed(
-                "crash", "Python itself stopped while the function ran."
-            ) from None
-        finally:
-            self._depth -= 1
-            if not self._depth:
-                self._budget = None
-
-    def _converse(self, worker: Started, budget: "Budget", message: tuple[Any, ...]) -> Any:
-        while True:
-            wire.send(worker.requests, self._pickle(message))
-            match wire.decode(wire.receive(worker.replies), self._function):
-                case ["result", result]:
-                    return result
-                case ["failed", kind, str(text), str(line), str(inside)] if kind in get_args(Kind):
-                    raise CallFailed(kind, text[:1000], line[:300], inside[:100])
-                case ["apply", int(number), tuple(args), dict(kwargs)] if (
-                    0 <= number < len(self._offered) and self._depth < MOST_NESTED_CALLS
-                ):
-                    budget.callbacks += 1
-                    try:
-                        message = "result", self._offered[number](*args, **kwargs)
-                    except CallFailed as failure:
-                        message = "failed", failure.kind, failure.message  # not the model's line
-                    except TypeError as error:
-                        raise ValueError("not a call") from error
-                    finally:
-                        budget.callbacks -= 1
-                case _:
-                    raise ValueError("not a reply")
-
-    def _function(self, number: int) -> Function:
-        is_shared = 0 <= number < len(wire.SHARED_FUNCTIONS)
-        return wire.SHARED_FUNCTIONS[number] if is_shared else Held(self, number)
-
-    def _pickle(self, message: tuple[Any, ...]) -> bytes:
-        buffer = io.BytesIO()
-        pickler = _Pickler(buffer)
-        pickler.offered = self._offered
-        pickler.dump(message)
-        return buffer.getvalue()
-
-    def _watch(self, worker: Started) -> None:
-        tick = threading.Event()
-        with suppress(psutil.Error):
-            while not tick.wait(WATCH_INTERVAL) and self.worker is worker:
-                if (budget := self._budget) and budget.is_spent(worker.process):
-                    worker.kill()
-
-
-class Budget:
-    """What one request may use."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._started: float | None = None
-        self._idle = 0.0
-        self.callbacks = 0
-        self.exceeded: CallFailed | None = None
-
-    def is_spent(self, process: psutil.Process) -> bool:
-        cpu = sum(process.cpu_times()[:2])
-        self._started = cpu if self._started is None else self._started
-        if process.status() in ASLEEP and not self.callbacks:
-            self._idle += WATCH_INTERVAL
-        if cpu - self._started > self._seconds or self._idle > IDLE_SECONDS:
-            self.exceeded = CallFailed("endless", "It did not finish, and was stopped.")
-        elif process.memory_info().rss > MEMORY_BYTES:
-            self.exceeded = CallFailed("crash", "It used over 1 GB of memory, and was stopped.")
-        return self.exceeded is not None
-
-
-@dataclass
-class Held:
-    """A function that lives in a worker."""
-
-    sandbox: Sandbox
-    number: int
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        reply = self.sandbox.request("apply", self.number, args, kwargs, seconds=CPU_SECONDS)
-        match reply:
-            case (result, tuple(after)) if len(after) == len(args):
-                for original, changed in zip(args, after, strict=True):
-                    _mirror(original, changed)
-                return result
-        raise CallFailed("crash", "The function interfered with the grader.")
-
-
-class Proxy:
+class Proxy(Remote):
     """One of the five functions, as the test cells see it."""
 
     def __init__(
@@ -184,26 +40,3 @@ class Proxy:
                 raise
             self._held, self._loaded_in = held, self._sandbox.worker
         return self._held(*args, **kwargs)
-
-
-class _Pickler(cloudpickle.Pickler):
-    offered: list[Function]
-
-    def persistent_id(self, item: Any) -> int | None:
-        """A function that lives in another worker is sent as a number to call back."""
-        if type(item) not in (Held, Proxy):
-            return None
-        if item not in self.offered:
-            self.offered.append(item)
-        return self.offered.index(item)
-
-
-def _mirror(original: Any, changed: Any) -> None:
-    """Do to the test's own argument what the function did to its copy."""
-    if isinstance(original, list) and isinstance(changed, list):
-        original[:] = changed
-    elif isinstance(original, np.ndarray) and isinstance(changed, np.ndarray):
-        if (original.shape, original.dtype) != (changed.shape, changed.dtype):
-            raise CallFailed("crash", "The function changed the shape of an argument.")
-        if original.flags.writeable:
-            original[...] = changed

@@ -13,10 +13,10 @@ from typing import IO, Any
 
 import numpy as np
 
-from kmeanslab.calls import CallFailed, Function, call
+from kmeanslab.calling.calls import CallFailed, Function, call
 from kmeanslab.checks.tasks import TASKS
-from kmeanslab.definitions import PROVIDED, StudentCode
-from kmeanslab.notebooks import Cell
+from kmeanslab.notebook.cells import Cell
+from kmeanslab.notebook.definitions import PROVIDED, StudentCode
 from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
 
 from . import wire

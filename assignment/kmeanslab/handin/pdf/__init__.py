@@ -16,7 +16,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from ...notebooks import Cell
+from ...notebook.cells import Cell
 from .engines import Node, Refused, Typesetter, pandoc, quoted, raw
 from .formulas import typeset_formulas
 from .pages import Pages

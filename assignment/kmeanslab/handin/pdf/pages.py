@@ -9,8 +9,8 @@ from mistune import HTMLRenderer
 from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import MarkdownWithMath, import_plugin
 
-from ...answers import is_answered, written_answers
-from ...notebooks import Cell, data_address, text_of
+from ...notebook.answers import is_answered, written_answers
+from ...notebook.cells import Cell, data_address, text_of
 from .pictures import Pictures
 
 MAX_OUTPUT_LINES = 60

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from PIL import Image, ImageOps
 
-from ...images import shrunk
-from ...notebooks import data_address
+from ...notebook.cells import data_address
+from ...provided.images import shrunk
 from .engines import Typesetter
 
 MAX_MEGABYTES = 50

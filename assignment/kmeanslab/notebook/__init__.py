@@ -1,0 +1,1 @@
+"""Reading a saved notebook back: its cells, functions, written answers and team."""

@@ -1,0 +1,188 @@
+"""Listing folders and zips, and taking an upload's files out of them within fixed limits.
+
+Nothing is ever unpacked under the name it came with, so no archive can write anywhere.
+"""
+
+import io
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from bs4 import UnicodeDammit
+
+from ..names import printable
+
+MAX_FILE_MEGABYTES = 200
+MAX_UPLOAD_MEGABYTES = 500
+MAX_ENTRIES = 50_000  # a zipped Python environment has some 20,000
+MAX_FILES = 200  # of the kinds that are kept
+MAX_NESTING = 4
+
+DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".xlsx", ".xls", ".ods", ".numbers")
+NOTEBOOK_ENDINGS = (".ipynb", ".json", ".txt", "")  # browsers add, change and drop endings
+OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zipx")
+# The handout's own package, Python environments, and what editors and systems leave about.
+CLUTTER = re.compile(
+    r"kmeanslab|site-packages|venv|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*"
+    r"|\.(?!\.?$|ipynb_checkpoints$).*",
+    re.DOTALL,
+)
+# What zipfile raises for damage, for a password, and for a method or version it does not know.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    ValueError,
+    RuntimeError,
+    OverflowError,
+)
+
+
+class Refused(Exception):
+    """An upload is past a limit. The message says which."""
+
+
+@dataclass
+class Entry:
+    """A file in a folder or a zip; or, with no `open`, a folder or a link."""
+
+    parts: tuple[str, ...]
+    open: Callable[[], IO[bytes]] | None = None
+    size: int = 0
+    modified: float = 0
+    stamp: int = 0  # changes when the content does
+
+    @property
+    def path(self) -> str:
+        return printable("/".join(self.parts))[-300:]
+
+    @property
+    def ending(self) -> str:
+        return os.path.splitext(self.parts[-1].strip())[1].lower() if self.parts else ""
+
+    def read(self) -> bytes:
+        with self.open() if self.open else io.BytesIO() as stream:
+            return stream.read(self.size + 1)  # with no size given, a lying zip could fill memory
+
+
+def folder_entries(root: Path, but: Path | None = None, at: tuple[str, ...] = ()) -> list[Entry]:
+    """Everything under root but one folder. Links are not followed: they could lead anywhere."""
+    entries = []
+    try:
+        children = [(path, path.lstat()) for path in sorted(root.iterdir()) if path != but]
+    except OSError:
+        return [Entry((*at, "*"), partial(io.FileIO, root))]  # reading it reports the cause
+    for path, status in children:
+        parts = (*at, path.name)
+        if stat.S_ISREG(status.st_mode):
+            stamp = hash((status.st_mtime_ns, status.st_ctime_ns))
+            opener = partial(io.FileIO, path)
+            entries.append(Entry(parts, opener, status.st_size, status.st_mtime, stamp))
+            continue
+        entries.append(Entry(parts))
+        if stat.S_ISDIR(status.st_mode) and not CLUTTER.fullmatch(path.name) and len(at) < 100:
+            entries += folder_entries(path, but, parts)
+    return entries
+
+
+def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
+    entries = []
+    for info in archive.infolist():
+        # A Mac writes names in UTF-8 without setting the flag that says so.
+        raw = info.orig_filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")
+        name, modified = UnicodeDammit(raw, ["utf-8", "cp437"]).unicode_markup or "", 0.0
+        with suppress(ValueError, OverflowError):  # 1980 is a zip's way to give no time
+            modified = datetime(*info.date_time).timestamp() * (info.date_time[0] > 1980)
+        parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))
+        is_file = not name.endswith(("/", "\\")) and not stat.S_ISLNK(info.external_attr >> 16)
+        opener = partial(_open_member, archive, info) if is_file else None
+        if parts:
+            entries.append(Entry(parts, opener, info.file_size, modified, info.CRC))
+    return entries
+
+
+def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    if info.flag_bits & 1:
+        raise ValueError("it is locked with a password")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is packed by an unusual method")  # these unpack with no bound
+    return archive.open(info)
+
+
+@dataclass
+class Unpacking:
+    """One upload being taken apart."""
+
+    problems: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    entries: int = 0
+    size: int = 0
+    kept: int = 0
+
+    def files(self, entries: list[Entry]) -> Iterator[tuple[str, bytes]]:
+        """The path and content of each file worth keeping, one at a time."""
+        try:
+            yield from self._walk(entries, 0)
+        except Refused as limit:
+            self.problems.append(f"reading stopped at the limit of {limit}")
+
+    def _walk(self, entries: list[Entry], depth: int) -> Iterator[tuple[str, bytes]]:
+        if len(entries) > MAX_ENTRIES:
+            raise Refused(f"{MAX_ENTRIES} zipped files")
+        # Zips last, so that refusing one does not cost the files beside it.
+        wanted = sorted(
+            filter(self._is_wanted, entries), key=lambda e: (e.ending == ".zip", e.parts)
+        )
+        self.size += sum(entry.size for entry in wanted)
+        if self.size > MAX_UPLOAD_MEGABYTES * 2**20:
+            raise Refused(f"{MAX_UPLOAD_MEGABYTES} MB unpacked")
+        for entry in wanted:
+            try:
+                content = entry.read()
+                if entry.ending == ".zip":
+                    yield from self._walk(self._inside(entry, content, depth + 1), depth + 1)
+                elif entry.ending in NOTEBOOK_ENDINGS[1:] and b'"cell_type"' not in content:
+                    self.left_out.append(entry.path)
+                elif self.kept == MAX_FILES:
+                    raise Refused(f"{MAX_FILES} files")
+                else:
+                    self.kept += 1
+                    yield entry.path, content
+            except DAMAGE as error:
+                self.problems.append(f"{entry.path} cannot be read ({printable(str(error))[:200]})")
+
+    def _is_wanted(self, entry: Entry) -> bool:
+        if "__MACOSX" in entry.parts and "__MACOSX" not in self.left_out:
+            self.left_out.insert(0, "__MACOSX")
+        if not entry.open or any(map(CLUTTER.fullmatch, entry.parts)):
+            return False
+        if entry.ending in OTHER_ARCHIVES:
+            self.problems.append(f"{entry.path} is not a zip, so it was not opened")
+        elif entry.ending not in (".zip", ".py", *NOTEBOOK_ENDINGS, *DOCUMENTS):
+            self.left_out.append(entry.path)
+        elif entry.size > MAX_FILE_MEGABYTES * 2**20:
+            self.problems.append(
+                f"{entry.path} is over the limit of {MAX_FILE_MEGABYTES} MB a file"
+            )
+        else:
+            return True
+        return False
+
+    def _inside(self, entry: Entry, content: bytes, depth: int) -> list[Entry]:
+        if depth > MAX_NESTING:
+            raise Refused(f"{MAX_NESTING} zips inside one another")
+        self.entries += content.count(b"PK\x01\x02")  # counted before zipfile lists them all
+        if self.entries > MAX_ENTRIES:
+            raise Refused(f"{MAX_ENTRIES} zipped files")
+        inside = zip_entries(zipfile.ZipFile(io.BytesIO(content)))
+        return [replace(inner, parts=entry.parts + inner.parts) for inner in inside]

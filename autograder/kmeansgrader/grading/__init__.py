@@ -1,0 +1,1 @@
+"""The grade stage: from submitted/ to the gradebook and autograded/."""

@@ -1,0 +1,1 @@
+"""What each learning management system reads and writes."""

@@ -1,0 +1,1 @@
+"""The release stage: from the masters in source/ to release/ and handout.zip."""
