@@ -217,3 +217,14 @@ def test_each_member_needs_a_signed_reflection(tmp_path, second, expected):
 def test_students_text_stays_text_in_the_checklist():
     page = Checklist({"Team": [Item("done", "<i>", "<script>")]}, ["<img>"], "<u>").html()
     assert all(f"&lt;{tag}&gt;" in page for tag in ("i", "script", "img", "u"))
+
+
+def test_nothing_happens_when_nbgrader_validates_the_notebook(tmp_path, monkeypatch):
+    from nbgrader.validator import Validator
+
+    import kmeanslab
+
+    monkeypatch.setenv("PYTHONPATH", str(Path(kmeanslab.__file__).parents[1]))
+    save(tmp_path / REPORT, [code("from kmeanslab import submit\nsubmit()\nopen('ran.txt', 'w')")])
+    Validator().validate(str(tmp_path / REPORT))
+    assert {path.name for path in tmp_path.iterdir()} == {REPORT, "ran.txt"}

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 INSIDE_RUN = "KMEANSLAB_INSIDE_SUBMIT"  # set in the environment of the notebooks' fresh runs
+INSIDE_NBGRADER = "NBGRADER_EXECUTION"  # set by nbgrader's Validate and Autograde
 
 
 def submit(minutes: float | None = None) -> None:
@@ -17,7 +18,7 @@ def submit(minutes: float | None = None) -> None:
     """
     if minutes is not None and not (isinstance(minutes, int | float) and minutes > 0):
         raise ValueError("Call submit() with nothing in the brackets, or like submit(minutes=20).")
-    if INSIDE_RUN in os.environ:
+    if INSIDE_RUN in os.environ or INSIDE_NBGRADER in os.environ:
         return
     # Imported late: the grader reads worksheets through this package, and needs none of this.
     from IPython import get_ipython
