@@ -46,6 +46,5 @@ def _name_of(function: Function) -> str:
 def _nearest_key() -> Key:
     for folder in Path.cwd().parents:
         if (folder / CONFIG).is_file():
-            course = Course(folder)
-            return Key(course.source, course.settings.seed)
+            return Key.of(Course(folder))
     return Key(MASTERS, seed=0)

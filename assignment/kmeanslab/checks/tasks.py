@@ -40,6 +40,7 @@ def write_public(model: Model, path: Path) -> None:
     lines = [
         json.dumps({"function": name, **vars(case)}, default=_to_json, separators=(",", ":"))
         for name, task in TASKS.items()
+        if name in model
         for case in task.draw(Random(f"{name}, public"), model)
     ]
     path.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8", newline="\n")

@@ -23,8 +23,8 @@ from ..hidden import SITTING, Sitting
 from ..sandbox.launch import Launcher
 from ..sandbox.proxy import Proxy
 from ..sandbox.session import Code, Sandbox
-from .graded import TestResult
 from .key import Key, TestCell
+from .result import TestResult
 
 OWN_TEST = "a test added by your instructor"
 

@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 
 from kmeanslab.calling.calls import CallFailed
-from kmeanslab.notebook.cells import Cell
+from kmeanslab.notebook.cells import Cell, UnreadableNotebook, read_cells
 
+from ..problems import Problem
 from ..sandbox.session import Code
 from . import remarks
 from .examine import Examiner
-from .graded import Graded, TestResult
+from .graded import Graded
+from .result import TestResult
 
 MOST_MODULE_BYTES = 2**20
 READS_DATA = re.compile(r"loadDataset|readImage|data/")
@@ -23,6 +25,18 @@ def _code(notebooks: dict[str, list[Cell]], folder: Path) -> Code:
     }
     modules = [path for path in folder.glob("*.py") if path.stat().st_size <= MOST_MODULE_BYTES]
     return Code(sources, {path.name: path.read_bytes() for path in modules})
+
+
+def grade_folder(examiner: Examiner, folder: Path) -> Graded:
+    """The results of the test cells on the notebooks in this folder. It needs no course."""
+    graded, notebooks = Graded(""), {}
+    for name in examiner.key.shape.notebooks:
+        try:
+            notebooks[name] = read_cells(folder / name)
+        except UnreadableNotebook as error:
+            graded.problems.append(Problem("unreadable", str(error), notebook=name))
+    run_tests(examiner, notebooks, folder, graded)
+    return graded
 
 
 def run_tests(

@@ -9,14 +9,15 @@ from typing import Any
 
 from kmeanslab import checks
 from kmeanslab.calling.calls import Function
-from kmeanslab.notebook.cells import UnreadableNotebook, read_cells
-from kmeanslab.notebook.saved import NotReady
+from kmeanslab.notebook.cells import UnreadableNotebook
+from kmeanslab.notebook.saved import NotReady, saved_function
 from kmeanslab.notebook.versions import prerequisites
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS
+from kmeanslab.shape import Shape
 
-from ..course import CourseError
+from ..course import Course, CourseError
 from ..files import digest
-from ..materials import LAB, model_functions
+from ..materials import LAB
 
 
 @dataclass
@@ -30,19 +31,25 @@ class TestCell:
 
 
 class Key:
-    def __init__(self, masters: Path, seed: int) -> None:
+    def __init__(self, masters: Path, seed: int, credit_for_broken_code: bool = True) -> None:
         self.folder, self.seed = masters, seed
+        self.credit_for_broken_code = credit_for_broken_code
         try:
-            self.cells = {name: read_cells(masters / name) for name in NOTEBOOKS}
+            self.shape = Shape.of(masters)
         except UnreadableNotebook as error:
             raise CourseError(f"In {masters}, {error}.") from None
+        self.cells = self.shape.cells
         self.points = points_in(masters)
         self._cases: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, course: Course) -> "Key":
+        return cls(course.source, course.settings.seed, course.settings.credit_for_broken_code)
 
     @cached_property
     def model(self) -> dict[str, Function]:
         try:
-            return model_functions(self.folder)
+            return {name: saved_function(name, self.folder) for name in self.shape.functions}
         except NotReady as error:
             raise CourseError(
                 f"The model answer in {self.folder} cannot be used: {error}"
@@ -52,6 +59,10 @@ class Key:
         if function not in self._cases:
             self._cases[function] = checks.draw(function, self.seed, self.model)
         return self._cases[function]
+
+    def write_public_cases(self, path: Path) -> None:
+        """Store the self-check's cases, with the answers of these masters."""
+        checks.write_public(self.model, path)
 
     @cached_property
     def tests(self) -> list[TestCell]:
@@ -75,21 +86,20 @@ class Key:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a mark could: with the masters, their data, the seed or our code."""
+        """Changes whenever a mark could: with the masters, their data, the settings or our code."""
         code = [
             path for folder in (LAB, Path(__file__).parents[1]) for path in folder.rglob("*.py")
         ]
         files = sorted([*code, *self.folder.glob("*.ipynb")])
-        return digest(
-            [str(self.seed), *(path.read_bytes() for path in files), *self.data_files.values()]
-        )
+        settings = f"{self.seed} {self.credit_for_broken_code}"
+        return digest([settings, *map(Path.read_bytes, files), *self.data_files.values()])
 
 
 def points_in(folder: Path) -> dict[str, float]:
     """The points of each test cell, written answer and manual item in these notebooks."""
     points: dict[str, float] = {}
-    for name in NOTEBOOKS:
-        for cell in json.loads((folder / name).read_bytes())["cells"]:
+    for path in filter(Path.exists, (folder / name for name in NOTEBOOKS)):
+        for cell in json.loads(path.read_bytes())["cells"]:
             marks = cell["metadata"].get("nbgrader", {})
             if marks.get("grade") or marks.get("task"):
                 grade_id = marks.get("grade_id", "")
