@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from traitlets import Bool, Float, Integer, List, TraitError, Unicode
 from traitlets.config import Configurable, PyFileConfigLoader
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 ASSIGNMENT = "kmeans"
 CONFIG = "nbgrader_config.py"
+FORMAT = 2  # of the course folder
 
 
 class CourseError(Exception):
@@ -85,19 +88,40 @@ class Course:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep a second run out. The system lets go of the lock if this one is killed."""
+        """Keep other runs out; one run may enter again. A kill lets go of the lock.
+
+        Inside, trouble with the disk or the database becomes a one-line CourseError.
+        """
         try:
-            with FileLock(self.root / ".lock", timeout=0):
+            with FileLock(self.root / ".lock", timeout=0, is_singleton=True):
                 yield
         except Timeout:
             raise CourseError(f"Another run is busy in {self.root}. Wait for it.") from None
+        except OSError as error:
+            raise GraderFault(
+                f"{error.filename or self.root}: {error.strerror or error}."
+            ) from None
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise GraderFault(
+                f"The gradebook {self.gradebook_url} cannot be used: {cause}."
+            ) from None
+
+    @cached_property
+    def gradebook_url(self) -> URL:
+        """Where the gradebook is. A relative path starts at the course, as it does for nbgrader."""
+        given = self.config.CourseDirectory.get("db_url") or "sqlite:///gradebook.db"
+        try:
+            url = make_url(given)
+        except ArgumentError:
+            raise CourseError(f"c.CourseDirectory.db_url is not a URL: {given}") from None
+        is_file = url.get_backend_name() == "sqlite"
+        return url.set(database=str(self.root / str(url.database))) if is_file else url
 
     def gradebook(self) -> "Gradebook":
         from nbgrader.api import Gradebook  # takes seconds, and not every command needs it
 
-        if not self.db_path.exists():
-            # To make one, nbgrader runs `alembic`, which an inactive environment keeps off PATH.
-            os.environ["PATH"] = os.pathsep.join(
-                [sysconfig.get_path("scripts"), *os.get_exec_path()]
-            )
-        return Gradebook(self.db_url)
+        # To make one, nbgrader runs `alembic`, which an inactive environment keeps off PATH.
+        if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
+            os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+        return Gradebook(self.gradebook_url, self.config.CourseDirectory.get("course_id", ""))

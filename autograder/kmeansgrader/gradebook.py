@@ -6,12 +6,21 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import select, update
+from sqlalchemy import Column, LargeBinary, MetaData, String, Table, select, update
 
 from kmeanslab.notebook.cells import read_cells
 
 from .course import ASSIGNMENT, Course
 from .grading.classlist import Student
+
+# What nbgrader has no column for. In the same database, it is stored and backed up with the marks.
+NOTES = Table(
+    "kmeans_note",
+    MetaData(),
+    Column("student", String(128), primary_key=True),
+    Column("name", String(128), primary_key=True),
+    Column("json", LargeBinary(2**31)),
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Submission:
     entries: dict[str, Entry] = field(default_factory=dict)  # by part
     comments: dict[str, str] = field(default_factory=dict)  # by cell
     flagged: set[str] = field(default_factory=set)  # notebooks
+    notes: dict[str, bytes] = field(default_factory=dict)  # JSON, by name
 
     @property
     def is_marked(self) -> bool:
@@ -75,6 +85,9 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
         flags = by_student(grade, api.Notebook.name).where(api.SubmittedNotebook.flagged)
         for student, _, notebook in book.db.execute(flags):
             submissions[student].flagged.add(f"{notebook}.ipynb")
+        NOTES.create(book.engine, checkfirst=True)
+        for student, name, note in book.db.execute(select(NOTES)):
+            submissions[student].notes[name] = note
     order = _cell_order(course)
     for submission in submissions.values():
         submission.comments = dict(sorted(submission.comments.items(), key=lambda c: order[c[0]]))
@@ -108,7 +121,16 @@ def write_gradebook(course: Course, changes: dict[str, Submission]) -> None:
         book.db.execute(update(api.Grade), grades)
         book.db.execute(update(api.Comment), texts)
         book.db.execute(update(api.SubmittedNotebook), flags)
+        for student, change in changes.items():
+            write_notes(book, student, change.notes)
         book.db.commit()
+
+
+def write_notes(book: api.Gradebook, student: str, notes: dict[str, bytes]) -> None:
+    """Replace these notes, as part of the open transaction."""
+    for name, note in notes.items():
+        book.db.execute(NOTES.delete().filter_by(student=student, name=name))
+        book.db.execute(NOTES.insert().values(student=student, name=name, json=note))
 
 
 def enrol(book: api.Gradebook, student: Student) -> None:

@@ -1,22 +1,35 @@
-"""The JSON files in a course's records/ folder."""
+"""The JSON files in a course's records/ folder. Each holds one dataclass, and a format number."""
 
-import json
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from .course import CourseError
+import msgspec
+
+from .course import FORMAT, CourseError
 from .files import write_whole
 
-FORMAT = 1  # stored in each file, so that a later version can tell what it is reading
+Record = TypeVar("Record")
 
 
-def write_record(path: Path, record: dict[str, Any]) -> None:
-    write_whole(path, json.dumps({"format": FORMAT, **record}))
+def write_record(path: Path, record: object) -> None:
+    write_whole(path, msgspec.json.encode({"format": FORMAT, **msgspec.to_builtins(record)}))
 
 
-def read_record(path: Path) -> dict[str, Any]:
-    """What was written there; empty if nothing was."""
-    record = json.loads(path.read_bytes()) if path.exists() else {}
-    if record.get("format", FORMAT) > FORMAT:
-        raise CourseError(f"{path} was written by a later kmeans-course. Install that version.")
-    return {key: value for key, value in record.items() if key != "format"}
+def read_record(path: Path, kind: Any = dict) -> Any:
+    """The record of this type that was written there; None if there is no file."""
+    if not path.exists():
+        return {} if kind is dict else None
+    try:
+        fields = msgspec.json.decode(path.read_bytes(), type=dict)
+        fields.pop("format", None)
+        return msgspec.convert(fields, kind)
+    except (msgspec.MsgspecError, UnicodeDecodeError) as error:
+        raise CourseError(f"{path} is damaged ({error}). Put back a copy, or delete it.") from None
+
+
+def read_cache(path: Path, kind: type[Record]) -> Record | None:
+    """A record that can be made again; None if it is missing or damaged."""
+    try:
+        return read_record(path, kind)
+    except CourseError:
+        return None

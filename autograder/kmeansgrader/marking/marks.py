@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from kmeanslab.project import FUNCTIONS
 
 from ..course import ASSIGNMENT, Course, CourseError
-from ..gradebook import Entry, Part, read_gradebook
+from ..gradebook import Entry, Part, Submission, read_gradebook
 from ..grading.classlist import ClassList, Student
 from ..grading.graded import Graded, TestResult
 from ..grading.key import function_named_in
@@ -76,6 +76,7 @@ class StudentMarks:
     late_percent: float = 0
     adjustment: Adjustment | None = None
     problems: list[Problem] = field(default_factory=list)  # those not yet settled
+    submissions: dict[str, Submission] = field(default_factory=dict)  # the team's, by student
 
     @property
     def status(self) -> str:
@@ -184,6 +185,7 @@ def class_marks(course: Course) -> ClassMarks:
             marks.late_percent = min(marks.days_late * course.settings.late_percent_per_day, 100)
         else:
             marks = _without_work(student, parts, overrides.settled.get(key, []))
+        marks.submissions = {member.id: submissions[member.id] for member in members}
         marks.adjustment = overrides.adjustments.get(key)
         accepted = [words for member in members for words in overrides.settled.get(member.id, [])]
         marks.problems = find_problems(marks, team.flagged(), accepted)
