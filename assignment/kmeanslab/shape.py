@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from .notebook.cells import Cell, read_cells
 from .project import FUNCTIONS, NOTEBOOKS
@@ -17,9 +18,11 @@ class Shape:
     name: str = ""  # the course's
     due: str = ""
     lms: str = ""  # where students hand in
+    lucky_seed: int = 17  # does best on data set 1, and starts slowly on data set 2
+    stuck_seed: int = 7  # converges to a poor result on data set 1
 
     @classmethod
-    def of(cls, folder: Path, **about: str) -> "Shape":
+    def of(cls, folder: Path, **about: Any) -> "Shape":
         """The shape of the masters, or of the released notebooks, in this folder."""
         present = [name for name in NOTEBOOKS if (folder / name).exists()]
         cells = {
