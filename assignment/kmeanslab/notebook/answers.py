@@ -18,6 +18,7 @@ class Found:
     answers: dict[str, list[Cell]]  # by grade_id, in the handout's order; [] if nothing is left
     questions: dict[str, Cell] = field(default_factory=dict)  # the released cell above each
     repairs: list[str] = field(default_factory=list)  # a phrase for each; students may read them
+    stray: list[Cell] = field(default_factory=list)  # what they wrote under no question
 
 
 def written_answers(cells: list[Cell], released: list[Cell] | None = None) -> dict[str, list[Cell]]:

@@ -1,0 +1,47 @@
+"""A hand-in's written answers and pictures, as every page of the marker's shows them."""
+
+from base64 import b64encode
+from contextlib import suppress
+from mimetypes import guess_type
+from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
+
+from kmeanslab.notebook.answers import Found, find_answers
+from kmeanslab.notebook.cells import UnreadableNotebook, read_cells
+from kmeanslab.notebook.markdown import PictureFinder, embedded
+from kmeanslab.shape import Shape
+
+from ..course import Course
+from .wordings import Wordings
+
+MAX_PICTURE_MEGABYTES = 5
+
+
+def handed_in_answers(course: Course, folder: Path) -> dict[str, Found]:
+    """The answers in a folder of submitted/, by notebook. An unreadable one has none."""
+    wordings, found = Wordings(course), {}
+    for name, released in Shape.of(course.release).cells.items():
+        cells = []
+        with suppress(UnreadableNotebook):  # grading reports it
+            cells = wordings.brought_up_to_date(read_cells(folder / name))
+        found[name] = find_answers(cells, released)
+    return found
+
+
+def pictures_in(folder: Path) -> PictureFinder:
+    """Finds a linked picture by its file's name anywhere in this hand-in, and embeds it."""
+
+    def find(address: str) -> str:
+        if address.startswith("data:"):
+            return embedded(address)
+        wanted = PureWindowsPath(unquote(address).casefold())  # it takes either kind of slash
+        files = [path for path in folder.rglob("*") if path.name.casefold() == wanted.name]
+        files.sort(key=lambda path: (path.parent.name.casefold() != wanted.parent.name, path))
+        for path in files:
+            is_own = path.is_file() and not path.is_symlink()
+            if is_own and path.stat().st_size <= MAX_PICTURE_MEGABYTES * 2**20:
+                content = b64encode(path.read_bytes()).decode()
+                return embedded(f"data:{guess_type(path.name)[0]};base64,{content}")
+        return ""
+
+    return find
