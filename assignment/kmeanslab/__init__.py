@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import Any
 
+from .calling.quiet import in_ipython
+from .notebook.advice import explain_stubs
+from .notebook.spelling import follow_spellings
+
 # Each name loads on first use, so a missing plotting or PDF library stops only what needs it.
 _HOMES = {
     "initialMeans": "provided.basics",
@@ -19,12 +23,13 @@ _HOMES = {
     "plotDataPoints": "provided.plots",
     "showRun": "provided.experiments",
     "showAccuracyTable": "provided.experiments",
-    "decompress": "provided.pictures",
-    "solutionPalette": "provided.pictures",
-    "showPictures": "provided.pictures",
-    "showSizes": "provided.pictures",
-    "showSavedPicture": "provided.pictures",
-    "showSolutionPictures": "provided.pictures",
+    "decompress": "provided.comparisons",
+    "solutionPalette": "provided.comparisons",
+    "showPictures": "provided.comparisons",
+    "showJpeg": "provided.comparisons",
+    "showSizes": "provided.comparisons",
+    "showSavedPicture": "provided.comparisons",
+    "showSolutionPictures": "provided.comparisons",
     "showAnswers": "notebook.quoting",
     "check": "checks",
     "allowOtherSpellings": "notebook.spelling",
@@ -48,3 +53,9 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+if in_ipython():
+    _shell = import_module("IPython").get_ipython()
+    explain_stubs(_shell)
+    follow_spellings(_shell)

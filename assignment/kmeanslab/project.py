@@ -7,6 +7,9 @@ PART2 = "part2_image_compression.ipynb"
 REPORT = "report.ipynb"
 NOTEBOOKS = (PART1, PART2, REPORT)
 WORKSHEET = "TeamWorksheet.xlsx"
+KEPT_RUNS = "kept_runs.json"
+EXPLORER_SETTINGS = "explorer_settings.json"
+STUDENT_FILES = (KEPT_RUNS, EXPLORER_SETTINGS)  # what the explorers write beside the notebooks
 
 # The five functions in the order they are written, each with its notebook.
 FUNCTIONS = {
@@ -23,7 +26,7 @@ def may_call(function: str) -> list[str]:
     """The functions that this one may build on, without paying again for their mistakes."""
     order = list(FUNCTIONS)
     earlier = order[: order.index(function)] if function in order else []
-    return earlier + ["recolorImage"] * (function == "imageCompress")
+    return [*earlier, "recolorImage"] if function == "imageCompress" else earlier
 
 
 def find_data(name_or_path: str | Path, suffix: str = "") -> Path:

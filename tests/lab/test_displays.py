@@ -8,7 +8,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from scipy.io import savemat
 
 import kmeanslab as lab
-from kmeanslab.provided import tables
+from kmeanslab.provided import outputs
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def shown(monkeypatch, tmp_path):
     """The Markdown that is displayed, in an empty working folder."""
     texts = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(tables, "display", lambda data, raw: texts.append(data["text/markdown"]))
+    monkeypatch.setattr(outputs, "display", lambda data, raw: texts.append(data["text/markdown"]))
     return texts
 
 

@@ -14,7 +14,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from matplotlib.text import Text
 from nbgrader.nbgraderformat import MetadataValidator
 from scipy.cluster.vq import kmeans2
 
@@ -45,11 +44,12 @@ def shown_by(master):
             with (
                 redirect_stdout(io.StringIO()) as out,
                 patch(
-                    "kmeanslab.provided.tables.display", lambda data, raw: print(data["text/plain"])
+                    "kmeanslab.provided.outputs.display",
+                    lambda data, raw: print(data["text/plain"]),
                 ),
             ):
                 exec(cell.source, names)
-            texts = [t.get_text() for n in plt.get_fignums() for t in plt.figure(n).findobj(Text)]
+            texts = [text for n in plt.get_fignums() for text in plt.figure(n).findings]
             shown[cell.id] = "\n".join([out.getvalue(), *texts])
             plt.close("all")
     return shown
@@ -146,6 +146,18 @@ def test_the_report_collects_the_results_of_both_parts(shown):
     assert "Question 4: tolerance" in report["demo_answers_part1"]
     assert "768 + 81,920 = 82,688" in report["demo_answers_part2"]
     assert "16 colours, PSNR 26.5 dB" in report["demo_pictures"]
+
+
+def test_a_jpeg_of_no_larger_a_size_beats_the_palette(shown):
+    found = re.findall(r"([\d,]+) bytes: .* PSNR ([\d.]+) dB", shown[PART2]["demo_jpeg"])
+    (our_size, ours), (its_size, its) = ([float(n.replace(",", "")) for n in f] for f in found)
+    assert 0.9 * our_size < its_size <= our_size and its > ours + 1
+
+
+def test_in_kilometres_the_usual_tolerance_ends_the_run_at_once():
+    for name in ("dataset1", "dataset2"):
+        data = loadDataset(name)[0] / 1000
+        assert MODEL["kMeansCompute"](data, 3, euclidean, 0.01, 100, SEED)[2] == 1
 
 
 def test_the_data_folder_is_what_its_script_makes(tmp_path):

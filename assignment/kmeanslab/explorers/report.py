@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..provided.datasets import SEED
-from ..provided.tables import show_markdown, show_table
+from ..provided.outputs import show_markdown, show_table
 from . import kept
 from .marks import look
 from .painter import Painter, Scene, still, still_metadata

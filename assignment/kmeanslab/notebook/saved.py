@@ -4,15 +4,9 @@ from pathlib import Path
 
 from ..calling.calls import CallFailed, Function
 from ..project import FUNCTIONS, OTHER_SPELLINGS
+from .advice import NotReady
 from .cells import UnreadableNotebook, read_cells
 from .definitions import StudentCode
-
-
-class NotReady(Exception):
-    """A function cannot be loaded yet. The message says why, and what to do."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]  # Jupyter shows this in place of a traceback through our code
 
 
 def loadFunctions(*names: str) -> Function | tuple[Function, ...]:

@@ -13,3 +13,8 @@ def allowOtherSpellings(names: dict[str, Any]) -> None:
         is_free = code is None or code.co_name == other or "NotImplementedError" in code.co_names
         if other in names and is_free:
             names[usual] = names[other]
+
+
+def follow_spellings(shell: Any) -> None:
+    """From now on, allow the other spellings after every cell of this notebook."""
+    shell.events.register("post_execute", lambda: allowOtherSpellings(shell.user_ns))

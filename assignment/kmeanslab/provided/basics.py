@@ -3,8 +3,9 @@
 data: n×d, one point a row.  means: k×d.  clusters: n numbers from 0 to k−1.
 """
 
-import math
 from collections.abc import Callable
+from math import sqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,10 +31,19 @@ def initialMeans(data: ArrayLike, k: int, seed: int | None = None) -> np.ndarray
     return data[[*distinct, *order[~np.isin(order, distinct)][: k - len(distinct)]]]
 
 
-def euclidean(a: ArrayLike, b: ArrayLike) -> float:
+def euclidean(a: Any, b: Any) -> float:
     """The straight-line distance between two vectors: the 2-norm of a − b."""
+    # Loops call this millions of times on colours, and NumPy is slow on three numbers.
+    # math.dist is as quick as this, but its last bit differs from that of pairwiseDistances.
+    try:
+        if len(a) == 3:
+            (x, y, z), (u, v, w) = a.tolist(), b.tolist()
+            x, y, z = x - u, y - v, z - w
+            return sqrt(x * x + y * y + z * z)
+    except (AttributeError, TypeError, ValueError):
+        pass  # they are not two plain arrays of three
     gap = np.subtract(a, b, dtype=float).ravel()
-    return math.sqrt(gap.dot(gap))
+    return sqrt(gap.dot(gap))
 
 
 def manhattan(a: ArrayLike, b: ArrayLike) -> float:

@@ -11,7 +11,7 @@ from ..explorers.runs import Dataset, classify, in_words
 from .basics import euclidean, pairwiseDistances
 from .datasets import SEED, loadDataset
 from .plots import plotDataPoints, subplots
-from .tables import show_table
+from .outputs import show_table
 
 
 def showRun(

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import BITSPERSAMPLE, PHOTOMETRIC_INTERPRETATION
 
 from ..project import find_data
 
@@ -22,6 +23,10 @@ with suppress(ImportError):
     from pillow_heif import register_heif_opener
 
     register_heif_opener()
+
+
+class _UnknownWhite(Exception):
+    """The file does not say what range its numbers span."""
 
 
 def readImage(name_or_path: str | Path) -> np.ndarray:
@@ -40,16 +45,31 @@ def readImage(name_or_path: str | Path) -> np.ndarray:
 
 
 def _as_rgb(picture: Image.Image) -> Image.Image:
-    if picture.mode.startswith(("I", "F")):  # deep grey, which convert() would clip to white
-        white = 1 if picture.mode == "F" else 65535
-        picture = Image.fromarray(as_bytes(np.asarray(picture, np.float32) * (255 / white)))
+    if picture.mode.startswith(("I", "F")):  # convert() would clip these to white
+        picture = Image.fromarray(as_bytes(255 * _brightness(picture)))
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     paper = Image.new("RGBA", picture.size, "white")
     return Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
 
 
+def _brightness(picture: Image.Image) -> np.ndarray:
+    """A grey picture of more than 8 bits, from 0 for black to 1 for white."""
+    tags = getattr(picture, "tag_v2", {})
+    white = 1 if picture.mode == "F" else 2 ** tags.get(BITSPERSAMPLE, [16])[0] - 1
+    levels = np.asarray(picture, np.float32) / white
+    is_signed_or_32_bit = picture.mode == "I" and picture.format == "TIFF"
+    if is_signed_or_32_bit or not -0.01 <= levels.min() <= levels.max() <= 1.01:
+        raise _UnknownWhite
+    return 1 - levels if tags.get(PHOTOMETRIC_INTERPRETATION) == 0 else levels
+
+
 def _cause_and_remedy(path: Path, error: Exception) -> str:
+    if isinstance(error, _UnknownWhite):
+        return (
+            "holds signed or 32-bit numbers, or floats outside 0 to 1, so there is no telling "
+            "which is white. Export it with 8 bits a channel."
+        )
     if isinstance(error, Image.DecompressionBombError):
         return f"is over the limit of {MAX_MEGAPIXELS} megapixels. Save a smaller copy of it."
     if not isinstance(error, UnidentifiedImageError):
@@ -61,8 +81,8 @@ def _cause_and_remedy(path: Path, error: Exception) -> str:
                 "%pip install pillow-heif and restart the kernel."
             )
     return (
-        "is cut off, or is not a PNG, TIFF, JPEG, WebP, GIF or BMP picture. "
-        "Copy it again, or export it in one of those formats."
+        "is cut off, or is not a PNG, TIFF, JPEG, WebP, GIF or BMP picture of up to 16 bits a "
+        "channel. Copy it again, or export it in one of those formats."
     )
 
 

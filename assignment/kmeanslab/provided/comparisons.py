@@ -1,5 +1,6 @@
 """Showing what compression did to a picture, and to its size."""
 
+import io
 import math
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,11 +8,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
+from PIL import Image
 
+from ..notebook.advice import NotReady
 from ..project import find_data
-from .images import as_bytes, psnr, readImage, split_colours
+from .images import as_bytes, encode, psnr, readImage, split_colours
+from .outputs import counted, show_markdown, show_table
 from .plots import subplots
-from .tables import show_markdown, show_table
 
 
 def decompress(palette: ArrayLike, indices: ArrayLike) -> np.ndarray:
@@ -29,7 +32,7 @@ def showPictures(original: ArrayLike, results: Mapping[str, ArrayLike] | None = 
     panels = [("Original", original), *(results or {}).items()]
     width = min(4, 10 / len(panels))
     height = width * min(1.5, np.shape(original)[0] / np.shape(original)[1])
-    _, (above, below) = subplots(
+    figure, (above, below) = subplots(
         2,
         len(panels),
         figsize=(width * len(panels), height + 0.8),
@@ -38,9 +41,10 @@ def showPictures(original: ArrayLike, results: Mapping[str, ArrayLike] | None = 
     )
     for n, (title, image) in enumerate(panels):
         colours, _ = split_colours(image)
-        caption = f"{title}\n{len(colours):,} colour{'s' * (len(colours) > 1)}"
+        caption = f"{title}\n{counted(len(colours), 'colour')}"
         if n and math.isfinite(quality := psnr(original, image)):
             caption += f", PSNR {quality:.1f} dB"
+        figure.findings += (caption.replace("\n", ": ") + ".",)
         above[n].imshow(as_bytes(image))
         above[n].set_title(caption, fontsize=11)
         above[n].set_axis_off()
@@ -61,12 +65,32 @@ def showSizes(bits: float, originalFile: str | Path, compressedFile: str | Path)
         "Original, counted: 3 bytes a pixel": raw,
         "Compressed, counted: your bits ÷ 8": float(bits) / 8,
         f"Original, on disk: `{Path(originalFile).name}`": find_data(originalFile).stat().st_size,
-        f"Compressed, on disk: `{Path(compressedFile).name}`": (
-            find_data(compressedFile).stat().st_size
-        ),
+        f"Compressed, on disk: `{Path(compressedFile).name}`": _saved_size(compressedFile),
     }
     rows = [(name, f"{size:,.0f}", f"{raw / size:.2f}") for name, size in sizes.items()]
     show_table(["Picture", "Bytes", "First row ÷ this row"], rows)
+
+
+def showJpeg(originalFile: str | Path, compressedFile: str | Path) -> None:
+    """Your compressed picture beside the best JPEG of the original that is no larger a file."""
+    size, original = _saved_size(compressedFile), readImage(originalFile)
+    for quality in range(95, 0, -1):
+        # Without subsampling, as cameras save at their best: a small picture needs all its colour.
+        options = {"quality": quality, "optimize": True, "subsampling": 0}
+        if len(jpeg := encode(Image.fromarray(original), "JPEG", **options)) <= size:
+            break
+    results = {
+        f"k-means, {size:,} bytes": readImage(compressedFile),
+        f"JPEG, {len(jpeg):,} bytes": np.array(Image.open(io.BytesIO(jpeg))),
+    }
+    showPictures(original, results)
+
+
+def _saved_size(file: str | Path) -> int:
+    try:
+        return find_data(file).stat().st_size
+    except FileNotFoundError:
+        raise NotReady(f"There is no {file} yet. Run the cell that saves it first.") from None
 
 
 def showSavedPicture(originalFile: str | Path, savedFile: str | Path) -> None:
