@@ -32,29 +32,6 @@ c.KMeans.handout_files = []
 # True runs students' code with your own rights: it could read solutions and change marks.
 c.KMeans.unconfined = False
 
-# ---- How the grader plugs into nbgrader ----
+# ---- For nbgrader. Leave nbgrader_config.json as it is: it plugs the grader in. ----
 
 c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "data"]
-c.GenerateAssignment.preprocessors = [
-    "nbgrader.preprocessors.IncludeHeaderFooter",
-    "nbgrader.preprocessors.LockCells",
-    "nbgrader.preprocessors.ClearSolutions",
-    "nbgrader.preprocessors.ClearOutput",
-    "nbgrader.preprocessors.CheckCellMetadata",
-    "nbgrader.preprocessors.ComputeChecksums",
-    "kmeansgrader.plugins.FollowCells",
-    "nbgrader.preprocessors.SaveCells",
-    "nbgrader.preprocessors.ClearHiddenTests",
-    "nbgrader.preprocessors.ClearMarkScheme",
-    "nbgrader.preprocessors.ComputeChecksums",
-    "nbgrader.preprocessors.CheckCellMetadata",
-]
-c.GenerateAssignment.exporter_class = "kmeansgrader.plugins.Releaser"
-c.Autograde.exporter_class = "kmeansgrader.plugins.Grader"
-c.Autograde.force = True  # the grader itself knows what has changed, dated or not
-c.Autograde.permissions = 644
-c.GenerateFeedback.exporter_class = "kmeansgrader.results.plugins.FeedbackExporter"
-c.GenerateFeedback.preprocessors = []
-c.GenerateFeedback.force = True
-c.ExportApp.plugin_class = "kmeansgrader.results.plugins.MarksExport"

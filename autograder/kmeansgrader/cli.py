@@ -4,11 +4,14 @@ import argparse
 import io
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from .course import Course, CourseError
+from .migration import opened, wire
 
 Lines = Iterator[str]
 
@@ -26,6 +29,7 @@ def init(folder: Path, **options: Any) -> Lines:
     from .sandbox.launch import Launcher, NoConfinement
 
     course = init(folder, **options)
+    wire(course.root)
     yield f"Made the course in {course.root}"
     yield f"Give students {course.root / 'handout.zip'}"
     yield f"Set the due date in {course.root / 'nbgrader_config.py'}"
@@ -35,52 +39,49 @@ def init(folder: Path, **options: Any) -> Lines:
         yield f"\nBefore you grade, read this. {lack}"
 
 
-def release(folder: Path, **options: Any) -> Lines:
+def release(course: Course, **options: Any) -> Lines:
     """Rebuild the handout after editing DIR/source/kmeans."""
     from .release.stage import release
 
-    yield from release(Course(folder), **options)
+    yield from release(course, **options)
 
 
-def grade(folder: Path, download: Path, roster: Path | None, unconfined: bool) -> Lines:
+def grade(course: Course, download: Path | None, roster: Path | None, unconfined: bool) -> Lines:
     """Grade an LMS download, zipped or not, or a folder with one subfolder per student."""
     from .collect import collect
-    from .grading.stage import grade_class
+    from .grading.stage import grade
 
-    course = Course(folder)
-    with course.locked():
-        yield from collect(course, download, roster).notices
-        yield from grade_class(course, confined=not (unconfined or course.settings.unconfined))
-
-        from .reports import write_results  # loads nbgrader, which grading has by now done
-
-        yield from write_results(course)
+    collected = collect(course, download or course.root, roster)
+    yield from collected if isinstance(collected, list) else []
+    yield from grade(course, unconfined)
 
 
-def marks(folder: Path, sheets: list[Path], markers: list[str]) -> Lines:
-    """Write a spreadsheet for the manual marks, or read filled ones back."""
+def marks(course: Course, sheets: list[Path], markers: list[str], by: str | None) -> Lines:
+    """Write a spreadsheet or pages for the manual marks, or read filled ones back."""
     from .marking.sheet import read_sheets, write_sheet
 
+    if sheets:
+        yield from read_sheets(course, sheets)
     if markers:
         from .marking.page import write_pages
 
-        yield from write_pages(Course(folder), markers)
-        return
-    yield from read_sheets(Course(folder), sheets) if sheets else write_sheet(Course(folder))
+        yield from write_pages(course, markers, by)
+    if not (sheets or markers):
+        yield from write_sheet(course)
 
 
-def export(folder: Path, programs_only: bool, item: str | None) -> Lines:
+def export(course: Course, programs_only: bool, item: str | None, scale: bool) -> Lines:
     """Write the grade file for the LMS, and the zip of feedback."""
     from .reports.export import export
 
-    yield from export(Course(folder), programs_only, item)
+    yield from export(course, programs_only, item, scale)
 
 
-def gradescope(folder: Path) -> Lines:
+def gradescope(course: Course) -> Lines:
     """Write DIR/gradescope.zip, an autograder for that service."""
     from .gradescope.package import write_autograder
 
-    yield from write_autograder(Course(folder))
+    yield from write_autograder(course)
 
 
 def compress(image: Path, k: int, out: Path, train: Path | None) -> Lines:
@@ -95,13 +96,15 @@ def compress(image: Path, k: int, out: Path, train: Path | None) -> Lines:
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser("kmeans-course", description="Run the k-means assignment.")
+    top.add_argument("--version", action="version", version=version("kmeans-course"))
     commands = top.add_subparsers(metavar="COMMAND", required=True)
 
     def command(run: Callable[..., Lines]) -> Callable[..., argparse.Action]:
         sub = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         sub.set_defaults(run=run)
         if run is not compress:
-            sub.add_argument("folder", metavar="DIR", type=Path, help="the course folder")
+            name = "folder" if run in (demo, init) else "course"
+            sub.add_argument(name, metavar="DIR", type=Path, help="the course folder")
         return sub.add_argument
 
     for simple in (demo, gradescope):
@@ -116,15 +119,17 @@ def parser() -> argparse.ArgumentParser:
     add = partial(command(release), default=argparse.SUPPRESS)
     add("--photo", metavar="IMAGE", type=Path, help="a photo in place of the course's")
     add = command(grade)
-    add("download", metavar="DOWNLOAD", type=Path, help="the students' uploads")
+    add("download", metavar="DOWNLOAD", type=Path, nargs="?", help="new uploads, if there are any")
     add("--roster", metavar="CSV", type=Path, help="the LMS's grade export; remembered once given")
     add("--unconfined", action="store_true", help="run students' code with your own rights")
     add = command(marks)
     add("sheets", metavar="SHEET", type=Path, nargs="*", help="filled sheets to read back")
     add("--markers", metavar="NAME,...", type=_names, default=[], help="a marking page for each")
+    add("--by", choices=("question", "section"), help="how the markers share the work")
     add = command(export)
     add("--programs-only", action="store_true", help="export only the automatic points")
     add("--item", metavar="NAME", help="the grade item to fill")
+    add("--scale", action="store_true", help="scale the points to that item's maximum")
     add = command(compress)
     add("image", metavar="IMAGE", type=Path)
     add("-k", type=int, required=True, help="colours, from 2 to 256")
@@ -142,8 +147,11 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console has every name's letters
     try:
-        for line in arguments.pop("run")(**arguments):
-            print(line, flush=True)
+        with ExitStack() as stack:
+            if "course" in arguments:
+                arguments["course"] = stack.enter_context(opened(arguments["course"]))
+            for line in arguments.pop("run")(**arguments):
+                print(line, flush=True)
     except (CourseError, OSError) as error:
         print(f"kmeans-course: {error}", file=sys.stderr)
         return 1

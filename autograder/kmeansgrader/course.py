@@ -1,6 +1,8 @@
 """A course folder: its settings, and where things are in it."""
 
 import os
+import shlex
+import subprocess
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
+from jupyter_core.paths import jupyter_config_path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
-from traitlets import Bool, Float, Integer, List, TraitError, Unicode
-from traitlets.config import Configurable, PyFileConfigLoader
+from traitlets import Bool, Float, Integer, List, Unicode
+from traitlets.config import Config, Configurable, PyFileConfigLoader
 
 from kmeanslab.notebook.cells import UnreadableNotebook
 from kmeanslab.shape import Shape
@@ -52,17 +55,23 @@ class KMeans(Configurable):
 class Course:
     """An nbgrader course that holds the assignment `kmeans`."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, nbgrader_config: Config | None = None) -> None:
+        """`nbgrader_config` is what a running nbgrader has read, its options included."""
         self.root = root.resolve()
         if not (self.root / CONFIG).is_file():
             raise CourseError(
                 f"{root} is not a course: it has no {CONFIG}. Make one with `kmeans-course init`."
             )
-        try:
-            self.config = PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()
-            self.settings = KMeans(config=self.config)
-        except (SyntaxError, NameError, TraitError) as error:
-            raise CourseError(f"{self.root / CONFIG} has a mistake: {error}") from None
+        self.config = Config()
+        for folder in [*map(Path, reversed(jupyter_config_path())), self.root]:  # as nbgrader does
+            try:
+                if (folder / CONFIG).is_file():
+                    self.config.merge(PyFileConfigLoader(CONFIG, path=str(folder)).load_config())
+                self.settings = KMeans(config=self.config)
+            except Exception as error:  # the file is a program, and can raise anything
+                raise CourseError(f"{folder / CONFIG} has a mistake: {error}") from None
+        if nbgrader_config:
+            self.config.CourseDirectory.merge(nbgrader_config.CourseDirectory)
         if unknown := set(self.config.KMeans) - set(KMeans.class_trait_names(config=True)):
             raise CourseError(f"{self.root / CONFIG}: c.KMeans.{min(unknown)} is not a setting.")
         self.source = self.root / "source" / ASSIGNMENT
@@ -85,6 +94,11 @@ class Course:
 
     def autograded(self, student: str) -> Path:
         return self.root / "autograded" / student / ASSIGNMENT
+
+    def command(self, name: str, *arguments: str) -> str:
+        """This `kmeans-course` command for this course, as it can be pasted into a terminal."""
+        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        return join(["kmeans-course", name, str(self.root), *arguments])
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from nbgrader import api
+from nbgrader.utils import parse_utc
 from sqlalchemy import Column, LargeBinary, MetaData, String, Table, select, update
 
 from kmeanslab.notebook.cells import read_cells
 
 from .course import ASSIGNMENT, Course
-from .grading.classlist import Student
 
 # What nbgrader has no column for. In the same database, it is stored and backed up with the marks.
 NOTES = Table(
@@ -76,6 +78,7 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
     grade, comment = api.Grade, api.Comment
     scores = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
     with course.gradebook() as book:
+        NOTES.create(book.engine, checkfirst=True)
         parts = _parts(course, book)
         for student, cell, *fields in book.db.execute(by_student(grade, grade.id, *scores)):
             submissions[student].entries[cell] = Entry(*fields)
@@ -85,7 +88,6 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
         flags = by_student(grade, api.Notebook.name).where(api.SubmittedNotebook.flagged)
         for student, _, notebook in book.db.execute(flags):
             submissions[student].flagged.add(f"{notebook}.ipynb")
-        NOTES.create(book.engine, checkfirst=True)
         for student, name, note in book.db.execute(select(NOTES)):
             submissions[student].notes[name] = note
     order = _cell_order(course)
@@ -95,50 +97,72 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
 
 
 def write_gradebook(course: Course, changes: dict[str, Submission]) -> None:
-    """Store what people gave, by student: all or none. What `changes` leaves out stays."""
-    grades = [
-        {
-            "id": entry.id,
-            "manual_score": entry.manual,
-            "extra_credit": entry.extra,
-            "needs_manual_grade": entry.needs_marking,
-        }
-        for change in changes.values()
-        for entry in change.entries.values()
-    ]
-    notebooks = by_student(api.Grade, api.Notebook.name, api.SubmittedNotebook.id)
+    """Store these changes, by student: all or none. What they leave out stays."""
     with course.gradebook() as book:
-        texts = [
-            {"id": key, "manual_comment": changes[student].comments[cell]}
-            for student, cell, key in book.db.execute(by_student(api.Comment, api.Comment.id))
-            if student in changes and cell in changes[student].comments
-        ]
-        flags = [
-            {"id": key, "flagged": True}
-            for student, _, name, key in book.db.execute(notebooks)
-            if student in changes and f"{name}.ipynb" in changes[student].flagged
+        write_changes(book, changes)
+
+
+def write_changes(book: api.Gradebook, changes: dict[str, Submission]) -> None:
+    """`write_gradebook`, for one that is open already."""
+    for student, change in changes.items():
+        theirs = api.SubmittedAssignment.student_id == student
+        grades = [
+            {
+                "id": entry.id,
+                "auto_score": entry.auto,
+                "manual_score": entry.manual,
+                "extra_credit": entry.extra,
+                "needs_manual_grade": entry.needs_marking,
+            }
+            for entry in change.entries.values()
         ]
         book.db.execute(update(api.Grade), grades)
-        book.db.execute(update(api.Comment), texts)
-        book.db.execute(update(api.SubmittedNotebook), flags)
-        for student, change in changes.items():
-            write_notes(book, student, change.notes)
+        if change.comments:
+            boxes = book.db.execute(by_student(api.Comment, api.Comment).where(theirs))
+            for _, cell, comment in boxes:
+                comment.manual_comment = change.comments.get(cell, comment.manual_comment)
+        for name in change.flagged:
+            book.find_submission_notebook(Path(name).stem, ASSIGNMENT, student).flagged = True
+        for name, note in change.notes.items():
+            book.db.execute(NOTES.delete().filter_by(student=student, name=name))
+            book.db.execute(NOTES.insert().values(student=student, name=name, json=note))
+    book.db.commit()
+
+
+def enrol(course: Course, names: dict[str, str]) -> None:
+    """Give each of these students a submission, dated as formgrader expects of graded work."""
+    with course.gradebook() as book, book.db.no_autoflush:
+        assignment = book.find_assignment(ASSIGNMENT)
+        known = {student.id: student for student in book.students}
+        submissions = {work.student_id: work for work in assignment.submissions}
+        for key, name in names.items():
+            student = known.get(key) or api.Student(id=key)
+            if not (student.first_name or student.last_name):  # else Manage Students has it
+                student.first_name, _, student.last_name = name.rpartition(" ")
+            work = submissions.get(key) or _new_submission(assignment, student)
+            work.timestamp = _stamp(course.submitted(key))
+            book.db.add(work)
         book.db.commit()
 
 
-def write_notes(book: api.Gradebook, student: str, notes: dict[str, bytes]) -> None:
-    """Replace these notes, as part of the open transaction."""
-    for name, note in notes.items():
-        book.db.execute(NOTES.delete().filter_by(student=student, name=name))
-        book.db.execute(NOTES.insert().values(student=student, name=name, json=note))
+def _new_submission(assignment: api.Assignment, student: api.Student) -> api.SubmittedAssignment:
+    """The rows that nbgrader's add_submission makes, without its queries and commit for each."""
+    work = api.SubmittedAssignment(assignment=assignment, student=student)
+    for notebook in assignment.notebooks:
+        page = api.SubmittedNotebook(notebook=notebook, assignment=work)
+        for cell in notebook._base_cells:
+            if not isinstance(cell, api.SolutionCell):
+                api.Grade(cell_id=cell.id, notebook=page)
+            if not isinstance(cell, api.GradeCell):
+                api.Comment(cell_id=cell.id, notebook=page)
+    return work
 
 
-def enrol(book: api.Gradebook, student: Student) -> None:
-    """Give a student an empty submission."""
-    first, _, last = student.name.rpartition(" ")
-    book.update_or_create_student(student.id, first_name=first, last_name=last)
-    with book.db.no_autoflush:  # nbgrader builds the rows before it adds them
-        book.add_submission(ASSIGNMENT, student.id)
+def _stamp(folder: Path) -> datetime | None:
+    try:
+        return parse_utc((folder / "timestamp.txt").read_text(encoding="utf-8").strip())
+    except (FileNotFoundError, ValueError, OverflowError):  # the class list reports a bad one
+        return None
 
 
 def item_of(cell: str, items: Iterable[str]) -> str:

@@ -7,11 +7,14 @@ import nbformat.v4 as nb
 import pytest
 
 from kmeansgrader.course import Course
+from kmeansgrader.gradebook import Submission, read_gradebook, write_changes, write_gradebook
 from kmeansgrader.grading.classlist import Address, ClassList, Student
-from kmeansgrader.grading.graded import Graded
-from kmeansgrader.grading.graded import TestResult as Result
+from kmeansgrader.grading.graded import Graded, files_digest, tests_digest
+from kmeansgrader.grading.result import TestResult as Result
 from kmeansgrader.lms.roster import read_roster
 from kmeansgrader.marking.marks import class_marks
+from kmeansgrader.migration import wire
+from kmeansgrader.problems import Problem
 from kmeansgrader.reports import write_results
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, REPORT
 
@@ -26,10 +29,6 @@ NOTEBOOK_OF = {
 CONFIG = """\
 c = get_config()
 c.KMeans.due = "2027-04-16 23:59"
-c.GenerateFeedback.exporter_class = "kmeansgrader.results.plugins.FeedbackExporter"
-c.GenerateFeedback.preprocessors = []
-c.GenerateFeedback.force = True
-c.ExportApp.plugin_class = "kmeansgrader.results.plugins.MarksExport"
 """
 
 
@@ -56,7 +55,10 @@ class Desk:
                 tests = {f"test_{name}": _result(name, value) for name, value in points.items()}
                 code = {name: f"def {name}(): pass  # by {team[0]}" for name in FUNCTIONS}
                 answers = dict.fromkeys(ITEMS, "first")
-                Graded("", tests, code, answers, [], list(problems)).save(self.course, key)
+                graded = Graded("", tests, code, answers, problems=list(map(_problem, problems)))
+                graded.files = files_digest(self.course.submitted(key))
+                graded.test_cells = tests_digest(self.course.shape)
+                write_changes(book, {key: Submission(notes=graded.as_notes())})
         classlist.save(self.course)
 
     def change(self, key, **fields):
@@ -66,9 +68,9 @@ class Desk:
         classlist.save(self.course)
 
     def change_record(self, key, **fields):
-        graded = Graded.load(self.course, key)
+        graded = Graded.of(read_gradebook(self.course)[1][key])
         vars(graded).update(fields)
-        graded.save(self.course, key)
+        write_gradebook(self.course, {key: Submission(notes=graded.as_notes())})
 
     def upload(self, lms, name, readers, user_id="", entries=()):
         classlist = ClassList.load(self.course)
@@ -116,6 +118,14 @@ class Desk:
         return (self.course.results / name).read_text(encoding="utf-8")
 
 
+def _problem(given):
+    """A problem that is given in words is about the functions and the notebook that they name."""
+    if isinstance(given, Problem):
+        return given
+    parts = tuple(f"test_{name}" for name in FUNCTIONS if name in given)
+    return Problem("", given, parts=parts, notebook=next((n for n in NOTEBOOKS if n in given), ""))
+
+
 def _result(name, points):
     wrong = points is not None and points < POINTS[name]
     card, evidence = f"<div>card of {name}</div>", "HIDDEN INPUT" * wrong
@@ -151,6 +161,8 @@ def class_of_three(tmp_path_factory):
             (folder / notebook).write_text(
                 nb.writes(nb.new_notebook(cells=cells)), encoding="utf-8"
             )
+    read_gradebook(desk.course)
+    wire(root)
     desk.hand_in("ada", "ben")
     desk.hand_in("cy", points={"kMeansCompute": 3.5})
     return root

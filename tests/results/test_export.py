@@ -119,8 +119,15 @@ def test_the_item_is_never_guessed(brightspace):
     assert not (brightspace.course.results / "lms-import.csv").exists()
     with pytest.raises(CourseError, match="no grade items called 'Exam'"):
         run(brightspace, item="Exam")
-    assert "Nothing was scaled" in run(brightspace, True, "project")
-    assert PROJECT in grades(brightspace)[0]
+
+
+def test_another_maximum_is_refused_unless_scaling_is_asked_for(brightspace):
+    brightspace.roster(BRIGHTSPACE.replace("MaxPoints:30", "MaxPoints:100"))
+    with pytest.raises(CourseError, match="out of 100 in the LMS.*out of 30.*--scale"):
+        run(brightspace, item="Project")
+    assert not (brightspace.course.results / "lms-import.csv").exists()
+    export(brightspace.course, item="Project", scale=True)
+    assert grades(brightspace)[2:] == ["#2,#ben,100,#", "#3,#cy,95,#"]
 
 
 def test_it_says_what_changed_since_the_last_export(brightspace):

@@ -5,12 +5,15 @@ from hypothesis import strategies as st
 from kmeansgrader.course import CourseError
 from kmeansgrader.gradebook import Entry, Part
 from kmeansgrader.grading.classlist import Student
-from kmeansgrader.grading.graded import supersede
 from kmeansgrader.marking.marks import Mark, StudentMarks, class_marks
 from kmeansgrader.overrides import Adjustment
+from kmeansgrader.problems import Problem
+from samples import write_files
 
 UNGRADED = dict.fromkeys(["imageCompress", "recolorImage", "compressionRatio"])
-PART2_MISSING = "part2_image_compression.ipynb is missing"
+PART2_MISSING = Problem(
+    "unreadable", "Part II is missing", notebook="part2_image_compression.ipynb"
+)
 
 
 def cells(row, *names):
@@ -79,7 +82,7 @@ def test_extra_credit_on_a_written_answer_counts_for_those_who_wrote_it(desk):
 
 def test_work_that_could_not_be_graded_is_empty_until_a_person_marks_it(desk):
     desk.hand_in("dee", points=UNGRADED, problems=[PART2_MISSING])
-    desk.override(f"settled dee = {PART2_MISSING}")  # words cannot stand in for points
+    desk.override(f"settled dee = {PART2_MISSING.text}")  # words cannot stand in for points
     desk.mark("dee", test_imageCompress=1, test_recolorImage=0)
     row = desk.scores()["dee"]
     assert cells(row, "status", "compressionRatio", "programs") == ["attention", "", ""]
@@ -88,14 +91,16 @@ def test_work_that_could_not_be_graded_is_empty_until_a_person_marks_it(desk):
 
 
 def test_a_report_in_word_is_settled_by_marking_it(desk):
-    desk.change_record("cy", problems=["report.ipynb is missing"])
+    desk.change_record("cy", problems=[Problem("unreadable", "no report", notebook="report.ipynb")])
     assert cells(desk.scores()["cy"], "status", "manual") == ["attention", ""]
     desk.mark_all("cy")
     assert cells(desk.scores()["cy"], "status", "total") == ["graded", "28.5"]
 
 
 def test_a_toolbox_is_settled_by_a_mark_for_that_function(desk):
-    desk.change_record("cy", problems=["kMeansCompute hands its job to a toolbox"])
+    desk.change_record(
+        "cy", problems=[Problem("toolbox", "a toolbox", parts=("test_kMeansCompute",))]
+    )
     desk.mark("cy", test_labelKMeans=3)
     assert desk.marks("cy").status == "attention"
     desk.mark("cy", test_kMeansCompute=0)
@@ -121,7 +126,7 @@ def test_a_missing_student_gets_0_only_when_the_instructor_says_so(desk):
 def test_stale_scores_in_the_gradebook_never_count(desk):
     desk.mark_all("cy")
     desk.change("cy", has_work=False)
-    supersede(desk.course, "ada")
+    write_files(desk.course.submitted("ada"), {"report.ipynb": b"newer"})
     scores = desk.scores()
     assert cells(scores["cy"], "status", "programs", "manual") == ["missing", "", ""]
     assert cells(scores["ada"], "status", "programs") == ["attention", ""]
@@ -155,7 +160,7 @@ def test_names_and_maxima_come_from_the_gradebook(desk):
     marks = class_marks(desk.course)
     assert (marks.programs_out_of, marks.out_of) == (14, 36)
     assert [problem.text for problem in marks.students["cy"].problems] == [
-        "graded before the tests last changed",
+        "not graded yet",
         "results is marked 4 out of 3",
     ]
 

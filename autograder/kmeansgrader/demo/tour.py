@@ -7,9 +7,10 @@ from kmeanslab.project import FUNCTIONS
 from ..collect import collect
 from ..course import CONFIG, Course
 from ..files import write_whole
-from ..grading.stage import grade_class
+from ..grading.stage import grade
 from ..marking.marks import class_marks
 from ..marking.sheet import read_sheets, write_sheet
+from ..migration import wire
 from ..release.stage import init
 from ..reports.export import export
 from ..reports.scores import csv_text
@@ -34,12 +35,13 @@ jtemplate;4;3;3;4;2;;
 
 def tour(root: Path) -> list[str]:
     course = _with_due_date(init(root))
+    wire(course.root)
     given = course.root / "made-up"
     write_whole(given / "download.zip", uploads.download(course))
     write_whole(given / "roster.csv", uploads.roster())
     write_whole(given / "marked.csv", csv_text(row.split(";") for row in MARKED.splitlines()))
     collect(course, given / "download.zip", given / "roster.csv")
-    grade_class(course, confined=False)  # all of this code is our own
+    list(grade(course, unconfined=True))  # all of this code is our own
     entered = read_sheets(course, [given / "marked.csv"])[0]
     write_sheet(course)
     exported = export(course)

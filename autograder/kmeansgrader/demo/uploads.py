@@ -7,10 +7,11 @@ from io import BytesIO
 from pathlib import Path
 
 import openpyxl
-import typst
+from PIL import Image, ImageDraw
 
 from kmeanslab.handin.worksheet import MEMBERS, SHARES
 from kmeanslab.project import PART1, PART2, REPORT, WORKSHEET
+from kmeanslab.provided.images import encode
 
 from ..course import Course
 from ..files import zipped
@@ -118,8 +119,9 @@ def roster() -> str:
 
 
 def _stand_in_pdf() -> bytes:
-    text = b"= Made for the demo\nA real hand-in has the notebook here, with all its figures."
-    return typst.compile(text, ignore_system_fonts=True)
+    page = Image.new("1", (595, 842), "white")
+    ImageDraw.Draw(page).text((50, 50), "Made for the demo. A real hand-in has the notebook here.")
+    return encode(page, "PDF")
 
 
 def _worksheet(blank: Path, members: dict[str, str]) -> bytes:

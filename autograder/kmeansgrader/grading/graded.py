@@ -1,60 +1,48 @@
-"""What grading found in one student's files: records/graded/<student>.json."""
+"""What grading found in one student's files. The gradebook keeps it, beside their marks."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..course import Course
-from ..records import read_record, write_record
+import msgspec
 
+from kmeanslab.shape import Shape
 
-@dataclass
-class TestResult:
-    """One test cell. The points that count are the gradebook's, where a person may change them."""
+from ..files import digest
+from ..gradebook import Submission
+from ..problems import Problem
+from .result import TestResult
 
-    function: str  # which of the five it tests; empty if an instructor's own cell names none
-    points: float | None  # None if the notebook could not be graded
-    out_of: float
-    failed: list[str] = field(default_factory=list)  # short names of the rules that failed
-    card: str = ""  # HTML for the student: points per rule and explanations, with no hidden input
-    evidence: str = ""  # plain text for the instructor alone: the failing hidden inputs
+NOTE = "graded"
 
 
 @dataclass
 class Graded:
-    fingerprint: str  # of the files, the masters, the seed and the grader
+    fingerprint: str = ""  # of all that could change the result; empty makes the next run regrade
     tests: dict[str, TestResult] = field(default_factory=dict)  # by the test cell's grade_id
     code: dict[str, str] = field(default_factory=dict)  # each function with the helpers it uses
-    answers: dict[str, str] = field(default_factory=dict)  # a digest of what each item marks
+    answers: dict[str, str] = field(default_factory=dict)  # a digest of what each part marks
+    written: dict[str, str] = field(default_factory=dict)  # the written answers, by cell
     notes: list[str] = field(default_factory=list)  # repairs made
-    problems: list[str] = field(default_factory=list)  # each needs the instructor's attention
-
-    def stamped(self, fingerprint: str) -> "Graded":
-        """Where grading itself failed there is no fingerprint, so the next run tries again."""
-        return replace(self, fingerprint=fingerprint if self.tests else "")
-
-    def save(self, course: Course, student: str, folder: str = "graded") -> None:
-        write_record(record_path(course, student, folder), asdict(self))
+    problems: list[Problem | str] = field(default_factory=list)
+    files: str = ""  # a digest of the files that were graded
+    test_cells: str = ""  # a digest of the tests that were run
+    partners: list[str] = field(default_factory=list)  # at that time
 
     @classmethod
-    def load(cls, course: Course, student: str, folder: str = "graded") -> "Graded | None":
-        if not (record := read_record(record_path(course, student, folder))):
-            return None
-        record["tests"] = {cell: TestResult(**fields) for cell, fields in record["tests"].items()}
-        return cls(**record)
+    def of(cls, submission: Submission) -> "Graded | None":
+        note = submission.notes.get(NOTE)
+        return msgspec.json.decode(note, type=cls) if note else None
 
-    @classmethod
-    def last(cls, course: Course, student: str) -> "Graded | None":
-        """The latest result, whether or not it still counts."""
-        return cls.load(course, student) or cls.load(course, student, "superseded")
+    def as_notes(self) -> dict[str, bytes]:
+        return {NOTE: msgspec.json.encode(self)}
 
 
-def supersede(course: Course, student: str) -> None:
-    """Set a record aside. Without one a student has no marks, so a stale one cannot be exported."""
-    if (path := record_path(course, student)).exists():
-        aside = record_path(course, student, "superseded")
-        aside.parent.mkdir(exist_ok=True)
-        path.replace(aside)
+def files_digest(folder: Path) -> str:
+    """Changes with any notebook, document or helper file in a hand-in."""
+    paths = [p for p in sorted(folder.glob("*.*")) if p.suffix not in (".txt", ".zip")]
+    return digest(part for p in paths if p.is_file() for part in (p.name, p.read_bytes()))
 
 
-def record_path(course: Course, student: str, folder: str = "graded") -> Path:
-    return course.records / folder / f"{student}.json"
+def tests_digest(shape: Shape) -> str:
+    """Changes with the code of any test cell."""
+    return digest(c.source for cells in shape.cells.values() for c in cells if c.role == "test")

@@ -1,73 +1,82 @@
 """Manual marks and comments follow the work that they were given for, to another id or team."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from ..course import Course
-from ..gradebook import Entry, Submission, enrol, item_of, read_gradebook, write_gradebook
-from .graded import Graded
-from .successors import Succession
+from ..gradebook import Entry, Submission, item_of
+from .classlist import Student
+from .graded import NOTE, Graded
 
 
-def hand_over(course: Course, successions: list[Succession]) -> list[str]:
-    """Fill the takers' empty boxes, in one transaction, and say whose marks went where."""
-    pages = read_gradebook(course)[1]
-    successions = [one for one in successions if pages[one.giver].is_marked]
-    if not successions:
-        return []
-    with course.gradebook() as book:
-        for key, taker in {one.taker.id: one.taker for one in successions}.items():
-            if not pages[key].entries:
-                enrol(book, taker)
-    pages = read_gradebook(course)[1]
-    made = [
-        f"{one.giver} → {one.taker.id}"
-        for one in sorted(successions, key=lambda one: not one.same_person)
-        if _hand_over(course, one, pages)
-    ]
-    concerned = {key for one in successions for key in (one.giver, one.taker.id)}
-    write_gradebook(course, {key: pages[key] for key in concerned})
-    return [f"Manual marks followed the work: {', '.join(made)}."] if made else []
+def hand_over(
+    students: dict[str, Student],
+    files: dict[str, str],
+    pages: dict[str, Submission],
+    personal_items: list[str],
+) -> list[tuple[str, str]]:
+    """Fill empty boxes in `pages`. Returns (giver, taker) for each move that was made."""
+    moves = []
+    for giver, taker, same_person in sorted(_heirs(students, files, pages), key=lambda h: not h[2]):
+        team = [taker] if same_person else [taker, *students[taker].partners]
+        kept_back = [] if same_person else personal_items
+        if _copy(pages[giver], [pages[member] for member in team], kept_back):
+            moves.append((giver, taker))
+            if same_person:
+                _empty(pages[giver])
+    return moves
 
 
-def _hand_over(course: Course, one: Succession, pages: dict[str, Submission]) -> bool:
-    """A person's marks move. A team's are copied, since the giver may keep some of that work."""
-    giver, taker = pages[one.giver], pages[one.taker.id]
-    team = [taker] if one.same_person else [taker, *(pages[key] for key in one.taker.partners)]
-    personal = [] if one.same_person else course.settings.personal_items
-    cells = [
+def _heirs(
+    students: dict[str, Student], files: dict[str, str], pages: dict[str, Submission]
+) -> Iterator[tuple[str, str, bool]]:
+    """(the id that holds marks, the student who now has that work, whether they are one person)."""
+    marked = {key: Graded.of(page) for key, page in pages.items() if page.is_marked}
+    for taker in students.values():
+        earlier_ids = getattr(taker, "earlier_ids", [])
+        for giver, before in marked.items():
+            if giver in (taker.id, *taker.partners):
+                continue
+            if giver in earlier_ids and giver not in students:
+                yield giver, taker.id, True
+            elif before:
+                took_the_files = before.files == files[taker.id] != files.get(giver)
+                if took_the_files or taker.id in before.partners:
+                    yield giver, taker.id, False
+
+
+def _copy(giver: Submission, team: list[Submission], kept_back: list[str]) -> bool:
+    """Copy to the first of the team what none of them has. Returns whether there was anything."""
+    taker = team[0]
+    marks = [
         cell
         for cell, entry in giver.entries.items()
-        if entry.is_marked and not item_of(cell, personal)
-        if not any(cell in page.entries and page.entries[cell].is_marked for page in team)
+        if entry.is_marked and not item_of(cell, kept_back)
+        if not any(page.entries[cell].is_marked for page in team)
     ]
-    comments = [
-        cell
+    comments = {
+        cell: text
         for cell, text in giver.comments.items()
-        if text and not item_of(cell, personal)
-        if not any(page.comments.get(cell) for page in team)
-    ]
-    if not (cells or comments or giver.flagged.difference(*(p.flagged for p in team))):
+        if not item_of(cell, kept_back) and not any(page.comments.get(cell) for page in team)
+    }
+    flags = giver.flagged.difference(*(page.flagged for page in team))
+    if not (marks or comments or flags):
         return False
-    changed = _changed_answers(course, one)
-    for cell in cells:
-        entry = giver.entries[cell]
-        waits = entry.needs_marking or cell in changed
-        taker.entries[cell] = replace(entry, id=taker.entries[cell].id, needs_marking=waits)
-        if one.same_person:
-            giver.entries[cell] = Entry(entry.id)
-    for cell in comments:
-        taker.comments[cell] = giver.comments[cell]
-        if one.same_person:
-            giver.comments[cell] = ""
-    taker.flagged |= giver.flagged
+    for cell in marks:
+        own = taker.entries[cell]
+        taker.entries[cell] = replace(giver.entries[cell], id=own.id, auto=own.auto)
+        taker.notes |= {n: note for n, note in giver.notes.items() if n.endswith(f" {cell}")}
+    taker.comments |= comments
+    taker.flagged |= flags
+    # The taker is graded next, which reopens each mark that was given for another answer.
+    marked, own_record = Graded.of(giver) or Graded(), Graded.of(taker)
+    answers = {cell: marked.answers[cell] for cell in marks if cell in marked.answers}
+    record = Graded(answers=answers, files=marked.files)
+    if own_record:
+        record = replace(own_record, fingerprint="", files="", answers=own_record.answers | answers)
+    taker.notes[NOTE] = record.as_notes()[NOTE]
     return True
 
 
-def _changed_answers(course: Course, one: Succession) -> set[str]:
-    """Where the taker's last graded answer is not the one marked. Grading compares from there."""
-    marked, own = (Graded.last(course, key) for key in (one.giver, one.taker.id))
-    if marked and not own:
-        marked.save(course, one.taker.id, "superseded")
-    if not (marked and own):
-        return set()
-    return {cell for cell, answer in marked.answers.items() if own.answers.get(cell) != answer}
+def _empty(page: Submission) -> None:
+    page.entries = {cell: Entry(entry.id) for cell, entry in page.entries.items()}
+    page.comments = dict.fromkeys(page.comments, "")

@@ -1,144 +1,116 @@
-"""Grading a class: find what changed, share it among the cores, and store each result."""
+"""The grade stage, which `kmeans-course grade`, `nbgrader autograde` and its button all run."""
 
-import multiprocessing
-import os
 import shutil
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, suppress
-from functools import cache
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
-import psutil
-
-from kmeanslab.project import NOTEBOOKS
-
-from ..course import Course, CourseError
+from ..course import Course, GraderFault
 from ..files import digest
+from ..gradebook import Submission, enrol, read_gradebook, write_changes, write_gradebook
+from ..problems import Problem
 from ..release.stage import require_released
-from ..sandbox.launch import Launcher
-from .classlist import ClassList, Student
-from .examine import Examiner
-from .graded import Graded, supersede
+from ..reports import write_results
+from ..wording import plural, some
+from .classlist import Student, class_list
+from .graded import Graded, files_digest, tests_digest
+from .handover import hand_over
 from .key import Key
-from .submission import grade_team
+from .pool import FAULT, grade_teams
+from .store import with_result
 
-Team = list[Student]  # students whose files are the same, byte for byte
-Job = Future[dict[str, Graded]]
+
+def grade(
+    course: Course, unconfined: bool = False, wanted: Callable[[str], bool] = lambda _: True
+) -> Iterator[str]:
+    """Bring the automatic marks of the `wanted` students' teams up to date, and say what moved.
+
+    Where the grader itself failed, the others are stored first, and then GraderFault is raised.
+    """
+    confined = not (unconfined or course.settings.unconfined)
+    with course.locked():
+        key = Key.of(course)
+        require_released(course, key, confined)
+        students = {s.id: s for s in class_list(course).students.values() if s.has_work}
+        digests = {
+            w: files_digest(course.submitted(w)) for w in {s.work for s in students.values()}
+        }
+        files = {student.id: digests[student.work] for student in students.values()}
+        enrol(course, {student.id: student.name for student in students.values()})
+        parts, pages = read_gradebook(course)
+
+        if moves := hand_over(students, files, pages, course.settings.personal_items):
+            write_gradebook(course, {name: pages[name] for move in moves for name in move})
+            yield f"Manual marks followed the work: {', '.join(map(' → '.join, moves))}."
+        gone = [name for name, page in pages.items() if name not in students and page.entries]
+        write_gradebook(
+            course, {name: with_result(pages[name], Graded(), parts)[0] for name in gone}
+        )
+        for name in gone:
+            _remove_view(course, name)
+
+        fingerprints = _fingerprints(course, key, students, files)
+        teams = defaultdict(list)
+        for name, student in students.items():
+            if any(map(wanted, [name, student.work, *student.partners])) and not _is_current(
+                course, name, pages[name], fingerprints[name]
+            ):
+                teams[student.work].append(student)
+
+        moved, faults = [], defaultdict(list)
+        with course.gradebook() as book:
+            for results in grade_teams(course, list(teams.values()), confined):
+                for name, graded in results.items():
+                    graded.partners = students[name].partners
+                    if fault := _fault(graded):
+                        faults[fault].append(name)
+                    else:
+                        graded.fingerprint, graded.files = fingerprints[name], files[name]
+                        graded.test_cells = tests_digest(course.shape)
+                    change, phrases = with_result(pages[name], graded, parts)
+                    write_changes(book, {name: change})
+                    moved += [f"  {name}: {', '.join(phrases)}"] if phrases else []
+        tried, failed = sum(map(len, teams.values())), sum(map(len, faults.values()))
+        yield f"Graded {tried - failed}; {len(students) - tried} left as they were."
+        yield from ["Marks that moved:", *sorted(moved)] if moved else []
+        yield from write_results(course)
+        if faults:
+            causes = "; ".join(f"for {some(sorted(who))}, {why}" for why, who in faults.items())
+            raise GraderFault(f"No mark for {plural(failed, 'student')}: {causes}. Grade again.")
+
+
+def _fingerprints(
+    course: Course, key: Key, students: dict[str, Student], files: dict[str, str]
+) -> dict[str, str]:
+    """For each student, a digest of all that their result and their page in formgrader show."""
+    released = [(course.release / name).read_bytes() for name in course.shape.notebooks]
+    common = digest([key.fingerprint, *released, *course.settings.personal_items])
+    return {
+        name: digest([common, files[name], student.name, student.reflection, *student.partners])
+        for name, student in students.items()
+    }
+
+
+def _is_current(course: Course, name: str, page: Submission, fingerprint: str) -> bool:
+    graded = Graded.of(page)
+    return (
+        graded is not None
+        and graded.fingerprint == fingerprint
+        and all(page.entries[cell].auto == test.points for cell, test in graded.tests.items())
+        and all((course.autograded(name) / n).exists() for n in course.shape.notebooks)
+    )
+
+
+def _fault(graded: Graded) -> str:
+    ours = (p.text for p in graded.problems if isinstance(p, Problem) and p.kind == FAULT)
+    return next(ours, "")
+
+
+def _remove_view(course: Course, name: str) -> None:
+    shutil.rmtree(course.autograded(name), ignore_errors=True)
+    with suppress(OSError):  # it may hold other assignments
+        course.autograded(name).parent.rmdir()
 
 
 def grade_class(course: Course, confined: bool = True) -> list[str]:
-    """Bring everyone's automatic marks up to date, and say which moved."""
-    key = Key(course.source, course.settings.seed)
-    require_released(course, key, confined)
-    working = with_work(course)
-    teams, fingerprints = changed_teams(course, key, list(working.values()))
-    moved = []
-    with ExitStack() as stack:
-        pool = ProcessPoolExecutor(_cores(), multiprocessing.get_context("spawn"), _end_with_parent)
-        stack.callback(pool.shutdown, cancel_futures=True)
-        jobs = (pool.submit(_grade_in_pool, course.root, confined, team) for team in teams)
-        finished = _with_progress(as_completed(list(jobs)), len(teams))
-
-        from .store import Store  # nbgrader takes seconds to load; the pool works meanwhile
-
-        store = Store(course, key, stack.enter_context(course.gradebook()))
-        stored = store.students()
-        for name in stored - working.keys():
-            supersede(course, name)
-            store.clear(name)
-            shutil.rmtree(course.autograded(name), ignore_errors=True)
-            with suppress(OSError):  # it may hold other assignments
-                course.autograded(name).parent.rmdir()
-        for name in working.keys() - stored - fingerprints.keys():  # the gradebook lost them
-            store.save(working[name], Graded.load(course, name) or Graded(""))
-        try:
-            for job in finished:
-                for name, graded in job.result().items():
-                    moved += store.save(working[name], graded.stamped(fingerprints[name]))
-        except BrokenProcessPool:
-            raise CourseError("A grading process was killed. Run `grade` again to go on.") from None
-    lines = [f"Graded {len(fingerprints)}; {len(working) - len(fingerprints)} had not changed."]
-    return lines + ["Marks that moved:"] * bool(moved) + [f"  {line}" for line in sorted(moved)]
-
-
-def with_work(course: Course) -> dict[str, Student]:
-    students = ClassList.load(course).students
-    return {name: student for name, student in students.items() if course.submitted(name).is_dir()}
-
-
-def changed_teams(
-    course: Course, key: Key, students: list[Student]
-) -> tuple[list[Team], dict[str, str]]:
-    """Who needs grading, and each one's fingerprint. Their old results are set aside."""
-    release = digest((course.release / name).read_bytes() for name in NOTEBOOKS)
-    teams: dict[str, Team] = {}
-    fingerprints = {}
-    for student in students:
-        paths = sorted(course.submitted(student.id).glob("*.*"))
-        paths = [path for path in paths if path.is_file() and path.name != "timestamp.txt"]
-        files = digest(part for path in paths for part in (path.name, path.read_bytes()))
-        about = [
-            student.name,
-            student.reflection,
-            *student.partners,
-            *course.settings.personal_items,
-        ]
-        fingerprint = digest([files, key.fingerprint, release, *about])
-        record = Graded.load(course, student.id)
-        shown = all((course.autograded(student.id) / name).exists() for name in NOTEBOOKS)
-        if not (record and record.fingerprint == fingerprint and shown):
-            supersede(course, student.id)
-            teams.setdefault(files, []).append(student)
-            fingerprints[student.id] = fingerprint
-    return list(teams.values()), fingerprints
-
-
-def grade_safely(examiner: Examiner, course: Course, team: Team) -> dict[str, Graded]:
-    """Whatever is in one team's files, the run goes on."""
-    try:
-        return grade_team(examiner, course, team)
-    except CourseError:
-        raise
-    except Exception as error:
-        problem = f"the files could not be graded ({type(error).__name__}: {error})"
-        return {student.id: Graded("", problems=[problem]) for student in team}
-
-
-def _grade_in_pool(root: Path, confined: bool, team: Team) -> dict[str, Graded]:
-    return grade_safely(*_equipment(root, confined), team)
-
-
-@cache
-def _equipment(root: Path, confined: bool) -> tuple[Examiner, Course]:
-    course = Course(root)
-    return Examiner(Key(course.source, course.settings.seed), Launcher(root, confined)), course
-
-
-def _end_with_parent() -> None:
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, lambda *_: os._exit(1))  # Ctrl+C: the parent does the talking
-    threading.Thread(target=wait, daemon=True).start()
-
-
-def _cores() -> int:
-    process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
-
-
-def _with_progress(jobs: Iterator[Job], total: int) -> Iterator[Job]:
-    """One line that counts up on a terminal; ten lines at most in a log."""
-    for done, job in enumerate(jobs, 1):
-        if sys.stderr.isatty():
-            print(f"\rGrading {done} of {total}", end="\n" * (done == total), file=sys.stderr)
-        elif 10 * done // total > 10 * (done - 1) // total:
-            print(f"Grading {done} of {total}", file=sys.stderr)
-        yield job
+    return list(grade(course, not confined))

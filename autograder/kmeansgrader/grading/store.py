@@ -1,59 +1,29 @@
-"""Putting results into nbgrader's gradebook, without touching what a person has marked."""
+"""Putting results into the gradebook, without touching what a person has marked."""
 
-from nbgrader import api
-from sqlalchemy import select, update
+from dataclasses import replace
 
-from ..course import ASSIGNMENT, Course
-from ..gradebook import by_student, enrol
-from .classlist import Student
+from ..gradebook import Part, Submission
+from ..wording import number
 from .graded import Graded
-from .key import Key
 
 
-class Store:
-    def __init__(self, course: Course, key: Key, book: api.Gradebook) -> None:
-        self._course, self._key, self._book = course, key, book
-
-    def students(self) -> set[str]:
-        """Those who have a submission in the gradebook."""
-        query = select(api.SubmittedAssignment.student_id).join(api.Assignment)
-        return set(self._book.db.scalars(query.where(api.Assignment.name == ASSIGNMENT)))
-
-    def save(self, student: Student, graded: Graded) -> list[str]:
-        """Store one student's result, and say which marks moved or were reopened."""
-        before = Graded.load(self._course, student.id, "superseded")
-        if not (grades := self._grades(student.id)):
-            enrol(self._book, student)
-            grades = self._grades(student.id)
-        moved, rows = [], []
-        for key, cell, manual, waiting in grades:
-            test = graded.tests.get(cell)
-            auto = test.points if test else None if self._key.points.get(cell) else 0.0
-            if before and cell in before.tests and before.tests[cell].points != auto:
-                moved.append(f"{cell} {_shown(before.tests[cell].points)} → {_shown(auto)}")
-            if manual is None:
-                waiting = auto is None
-            elif before and before.answers.get(cell) not in (None, graded.answers.get(cell)):
-                waiting = True
-                moved.append(f"{cell} is reopened, since its answer changed")
-            rows.append({"id": key, "auto_score": auto, "needs_manual_grade": waiting})
-        self._book.db.execute(update(api.Grade), rows)
-        self._book.db.commit()
-        graded.save(self._course, student.id)  # last: until it exists, a rerun does all this again
-        return [f"{student.id}: {', '.join(moved)}"] if moved else []
-
-    def clear(self, student: str) -> None:
-        """Take away the automatic marks of work that is no longer this student's."""
-        rows = [{"id": key, "auto_score": None} for key, *_ in self._grades(student)]
-        self._book.db.execute(update(api.Grade), rows)
-        self._book.db.commit()
-
-    def _grades(self, student: str) -> list[tuple[str, str, float | None, bool]]:
-        grade = api.Grade
-        query = by_student(grade, grade.id, grade.manual_score, grade.needs_manual_grade)
-        rows = self._book.db.execute(query.where(api.SubmittedAssignment.student_id == student))
-        return [(key, cell, manual, waiting) for _, cell, key, manual, waiting in rows]
-
-
-def _shown(points: float | None) -> str:
-    return "none" if points is None else f"{points:g}"
+def with_result(
+    submission: Submission, graded: Graded, parts: list[Part]
+) -> tuple[Submission, list[str]]:
+    """The change that stores this result, and a phrase for each mark that it moves or reopens."""
+    before = Graded.of(submission) or Graded()
+    if not graded.tests:  # nothing was graded, so typed marks still belong to the earlier answers
+        graded = replace(graded, answers=before.answers)
+    change, moved = Submission(notes=graded.as_notes()), []
+    for part in parts:
+        entry, test = submission.entries[part.name], graded.tests.get(part.name)
+        auto = test.points if test else None if part.counts else 0.0
+        if part.name in before.tests and entry.auto != auto:
+            moved.append(f"{part.name} {number(entry.auto) or 'none'} → {number(auto) or 'none'}")
+        waiting = auto is None if entry.manual is None else entry.needs_marking
+        is_new = before.answers.get(part.name) not in (None, graded.answers.get(part.name))
+        if entry.manual is not None and is_new and before.files != graded.files:
+            waiting = True
+            moved.append(f"{part.name} is reopened, since its answer changed")
+        change.entries[part.name] = replace(entry, auto=auto, needs_marking=waiting)
+    return change, moved

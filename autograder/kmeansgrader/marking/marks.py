@@ -5,18 +5,21 @@ Points of None mean "nobody knows yet", and any sum that includes them is None t
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from kmeanslab.project import FUNCTIONS
 
 from ..course import ASSIGNMENT, Course, CourseError
 from ..gradebook import Entry, Part, Submission, read_gradebook
-from ..grading.classlist import ClassList, Student
-from ..grading.graded import Graded, TestResult
+from ..grading.classlist import ClassList, Student, class_list
+from ..grading.graded import Graded, files_digest, tests_digest
 from ..grading.key import function_named_in
 from ..grading.lateness import lateness
+from ..grading.result import TestResult
 from ..overrides import Adjustment, read_overrides
+from ..problems import Problem
 from ..wording import number, plural
-from .problems import NOTHING_HANDED_IN, Problem, find_problems
+from .problems import NOTHING_HANDED_IN, find_problems, settle
 from .teams import Team
 
 
@@ -170,27 +173,31 @@ def add(points: Iterable[float | None]) -> float | None:
 
 
 def class_marks(course: Course) -> ClassMarks:
-    """The marks as they stand now in the gradebook, the records and the overrides."""
-    classlist, overrides = ClassList.load(course), read_overrides(course)
+    """The marks as they stand now in the gradebook, the class list and the overrides."""
+    classlist, overrides = class_list(course), read_overrides(course)
     parts, submissions = read_gradebook(course)
     if not parts:
         raise CourseError(f"The gradebook has no {ASSIGNMENT}. Run `kmeans-course release` first.")
+    files_of, test_cells = cache(files_digest), tests_digest(course.shape)
     students = {}
     for key, student in sorted(classlist.students.items()):
         members = [classlist.students[member] for member in sorted([key, *student.partners])]
         team = Team(members, submissions, course.settings.personal_items)
         if student.has_work:
-            marks = _with_work(student, team, parts, Graded.load(course, key))
+            graded, files = Graded.of(submissions[key]), files_of(course.submitted(student.work))
+            if graded and graded.tests and (graded.files, graded.test_cells) != (files, test_cells):
+                graded = None  # it is about an earlier upload, or earlier tests
+            marks = _with_work(student, team, parts, graded)
             _, marks.days_late = lateness(course, overrides, student)
             marks.late_percent = min(marks.days_late * course.settings.late_percent_per_day, 100)
-        else:
-            marks = _without_work(student, parts, overrides.settled.get(key, []))
+        else:  # whatever the gradebook holds for them is about an upload that is no longer theirs
+            marks = StudentMarks(student, None, {p.name: Mark(p, {}) for p in parts if p.counts})
         marks.submissions = {member.id: submissions[member.id] for member in members}
         marks.adjustment = overrides.adjustments.get(key)
-        accepted = [words for member in members for words in overrides.settled.get(member.id, [])]
-        marks.problems = find_problems(marks, team.flagged(), accepted)
+        marks.problems = find_problems(marks, team.flagged())
         students[key] = marks
-    notices = list(dict.fromkeys(classlist.notices + overrides.unused))
+    unused = settle(students, overrides.settled)
+    notices = list(dict.fromkeys([*classlist.notices, *overrides.unused, *unused]))
     return ClassMarks(classlist, [part for part in parts if part.counts], students, notices)
 
 
@@ -201,7 +208,6 @@ def _with_work(
     for part in parts:
         mark = Mark(part, team.entries(student, part))
         result = graded.tests.get(part.name) if graded else None
-        # A score that no record bears out is of an earlier upload, or from before a release.
         if result and result.out_of == part.out_of:
             mark.auto, mark.result = mark.entries[student.id].auto, result
         elif not part.counts:
@@ -210,9 +216,3 @@ def _with_work(
             marks[part.name] = mark
     comments = [team.comments(student, personal) for personal in (False, True)]
     return StudentMarks(student, graded, marks, comments[0], comments[1])
-
-
-def _without_work(student: Student, parts: list[Part], settled: list[str]) -> StudentMarks:
-    """Whatever the gradebook holds for them is about an upload that is no longer theirs."""
-    points = 0.0 if NOTHING_HANDED_IN in map(str.lower, settled) else None
-    return StudentMarks(student, None, {p.name: Mark(p, {}, points) for p in parts if p.counts})

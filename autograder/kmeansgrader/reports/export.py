@@ -5,7 +5,7 @@ from collections import defaultdict
 from ..course import Course, CourseError
 from ..files import write_whole
 from ..lms.gradefile import choose_item, grade_rows
-from ..lms.roster import Roster, saved_roster
+from ..lms.roster import GradeItem, Roster, saved_roster
 from ..marking.marks import ClassMarks, StudentMarks, class_marks
 from ..marking.problems import NOTHING_HANDED_IN
 from ..wording import number, plural, some
@@ -17,30 +17,52 @@ from .scores import csv_text
 GRADES, FEEDBACK = "lms-import.csv", "feedback.zip"
 
 
-def export(course: Course, programs_only: bool = False, item: str | None = None) -> list[str]:
+def export(
+    course: Course, programs_only: bool = False, item: str | None = None, scale: bool = False
+) -> list[str]:
     marks, roster = class_marks(course), saved_roster(course)
     if not marks.students:
         raise CourseError("There is nothing to export yet. Run `kmeans-course grade` first.")
     try:
-        return _export(course, marks, roster, programs_only, item)
+        return _export(course, marks, roster, programs_only, item, scale)
     finally:
         write_results(course, marks)
 
 
 def _export(
-    course: Course, marks: ClassMarks, roster: Roster | None, programs_only: bool, item: str | None
+    course: Course,
+    marks: ClassMarks,
+    roster: Roster | None,
+    programs_only: bool,
+    name: str | None,
+    scale: bool,
 ) -> list[str]:
-    for name in (GRADES, FEEDBACK):  # so that a refused export leaves no stale file to upload
-        (course.results / name).unlink(missing_ok=True)
+    for stale in (GRADES, FEEDBACK):  # so that a refused export leaves no file to upload
+        (course.results / stale).unlink(missing_ok=True)
     out_of = marks.programs_out_of if programs_only else marks.out_of
     points, held = _sort_out(marks, roster, programs_only)
-    column, rows, lines = _table(marks, roster, points, out_of, item)
+    column, sent, lines = name or ("programs" if programs_only else "total"), points, []
+    if roster and roster.lms:
+        item = choose_item(roster, out_of, name)
+        if item.maximum and item.maximum != out_of:
+            sent = _scaled(points, out_of, item, scale)
+            lines.append(f"Scaled from {number(out_of)} points; the feedback shows them unscaled.")
+            out_of = item.maximum
+        column, rows = item.name, grade_rows(roster, item, sent)
+    elif marks.classlist.lms:
+        raise CourseError(
+            f"{marks.classlist.lms.title()} knows students by the ids in its own export of the "
+            "grades. Give that file to `kmeans-course grade --roster`, then export again."
+        )
+    else:
+        rows = [["student", column], *([key, number(value)] for key, value in points.items())]
+        lines.append("There is no roster from an LMS, so this is a plain table.")
     write_whole(course.results / GRADES, csv_text(rows))
     archive, reached = feedback_zip(marks, roster, list(points), programs_only)
     write_whole(course.results / FEEDBACK, archive)
     count = f"{len(points)} of {plural(len(marks.students), 'student')}"
     lines.insert(0, f"Exported {count} to '{column}', out of {number(out_of)}.")
-    if over := [key for key, value in points.items() if value > out_of]:
+    if over := [key for key, value in sent.items() if value > out_of]:
         lines.append(f"Above the maximum, which the LMS may cap or refuse: {some(over)}.")
     if programs_only and any(s.late_percent or s.adjustment for s in marks.students.values()):
         lines.append("Late penalties and adjustments are not in these: they apply to the total.")
@@ -73,33 +95,21 @@ def _sort_out(
 
 def _why_not(student: StudentMarks) -> str:
     if student.problems:
-        return "; ".join(problem.first_sentence for problem in student.problems)
+        return "; ".join(problem.text for problem in student.problems)
     if not student.student.has_work:
         return NOTHING_HANDED_IN
     return "not marked yet: " + ", ".join(m.part.name for m in student.items if m.points is None)
 
 
-def _table(
-    marks: ClassMarks,
-    roster: Roster | None,
-    points: dict[str, float],
-    out_of: float,
-    name: str | None,
-) -> tuple[str, list[list[str]], list[str]]:
-    """The column's name, the rows, and anything to say about them."""
-    if roster and roster.lms:
-        item = choose_item(roster, out_of, name)
-        warning = f"'{item.name}' is out of {number(item.maximum)} in the LMS. Nothing was scaled."
-        lines = [] if item.maximum in (None, out_of) else [warning]
-        return item.name, grade_rows(roster, item, points), lines
-    if marks.classlist.lms:
+def _scaled(
+    points: dict[str, float], out_of: float, item: GradeItem, asked: bool
+) -> dict[str, float]:
+    if not asked:
         raise CourseError(
-            f"{marks.classlist.lms.title()} knows students by the ids in its own export of the "
-            "grades. Give that file to `kmeans-course grade --roster`, then export again."
+            f"'{item.name}' is out of {number(item.maximum)} in the LMS, and these marks are out "
+            f"of {number(out_of)}. Add --scale to scale them, or change the item's maximum."
         )
-    column = name or ("programs" if out_of != marks.out_of else "total")
-    rows = [["student", column], *([key, number(value)] for key, value in points.items())]
-    return column, rows, ["There is no roster from an LMS, so this is a plain table."]
+    return {key: round(value * (item.maximum or 0) / out_of, 2) for key, value in points.items()}
 
 
 def _undelivered(

@@ -1,1 +1,0 @@
-"""Where a course's nbgrader_config.py finds the plugins for export and feedback."""
