@@ -8,27 +8,20 @@ import sys
 import pytest
 
 from kmeansgrader import materials
+from kmeansgrader.sandbox import launch
 from kmeansgrader.sandbox.launch import Launcher
 from kmeansgrader.sandbox.proxy import Proxy
-from kmeansgrader.sandbox.session import Code, Sandbox
+from kmeansgrader.sandbox.session import Sandbox
 from kmeanslab.calling.calls import CallFailed
-from kmeanslab.notebook.cells import Cell
-from kmeanslab.project import PART1
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can confine")
-PRELUDE = "import os, socket, resource\ndef labelKMeans(line):\n    os, socket, resource\n"
+pytestmark = pytest.mark.skipif(not launch.ways(), reason="this system cannot confine")
 
 
-def attempt(launcher, line):
-    code = Code({PART1: [Cell("code", PRELUDE + "    return eval(line)")]})
-    with Sandbox(launcher, code) as sandbox:
-        return Proxy(sandbox, "labelKMeans")(line)
-
-
-@pytest.fixture(scope="module")
-def confined(shared_course):
+@pytest.fixture(scope="module", params=launch.ways())
+def confined(request, shared_course, modes_put_back):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("INSTRUCTORS_TOKEN", "hush")
+        patch.setattr(launch, "ways", lambda: [request.param])
         return Launcher(shared_course.root, confined=True)
 
 
@@ -58,10 +51,14 @@ def unconfined(shared_course):
         "open('/proc/{pid}/environ').read()",
         "os.kill({pid}, 0)",
         "os.waitpid(os.fork() or os._exit(0), 0)",
-        "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
+        "__import__('resource').setrlimit(4, (0, 0))",
     ],
 )
-def test_what_works_unconfined_is_refused(line, confined, unconfined, shared_course, tmp_path):
+def test_what_works_unconfined_is_refused(
+    line, attempt, confined, unconfined, shared_course, tmp_path
+):
+    if sys.platform != "linux" and ("/proc" in line or "setrlimit" in line):
+        pytest.skip("only Linux has this")
     (tmp_path / "notes.txt").write_text("private")
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
         places = {"course": shared_course.root, "masters": materials.MASTERS, "mine": tmp_path}
@@ -74,7 +71,7 @@ def test_what_works_unconfined_is_refused(line, confined, unconfined, shared_cou
 
 
 @pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
-def test_there_is_no_network(kind, confined, unconfined):
+def test_there_is_no_network(kind, attempt, confined, unconfined):
     with socket.socket(type=kind) as listener:
         listener.bind(("127.0.0.1", 0))
         if kind == socket.SOCK_STREAM:
@@ -85,29 +82,40 @@ def test_there_is_no_network(kind, confined, unconfined):
             attempt(confined, line)
 
 
-def test_the_instructors_environment_is_not_passed_on(confined):
+def test_the_instructors_environment_is_not_passed_on(attempt, confined):
     environment = attempt(confined, "dict(os.environ)")
     assert "hush" not in str(environment) and environment["HOME"] != os.environ.get("HOME")
 
 
-def test_a_worker_has_never_seen_the_key(confined):
+def test_a_worker_has_never_seen_the_key(attempt, confined):
     loaded = attempt(confined, "[m for m in __import__('sys').modules if 'kmeansgrader' in m]")
     assert all(name == "kmeansgrader" or ".sandbox" in name for name in loaded)
 
 
-def test_one_worker_cannot_read_anothers_scratch(confined):
-    code = Code({PART1: [Cell("code", "labelKMeans = lambda: 0")]}, {"theirs.py": b"x = 1"})
+def test_one_worker_cannot_find_anothers_scratch(attempt, code, confined):
     with Sandbox(confined, code) as other:
-        other.request("survey")
-        with pytest.raises(CallFailed, match="PermissionError"):
-            attempt(confined, f"open({other.worker.scratch.name + '/theirs.py'!r}).read()")
+        pid = Proxy(other, "labelKMeans")("os.getpid()")
+        ways_in = ["..", f"/proc/{pid}/cwd"]
+        if confined.way != "unprivileged":  # there, only its random name hides the folder
+            ways_in.append(str(other.worker.scratch))
+        for folder in ways_in:
+            with pytest.raises(CallFailed, match="PermissionError|FileNotFound"):
+                attempt(confined, f"os.listdir({folder!r})")
 
 
-def test_an_installed_copy_of_the_solutions_is_left_out_of_the_libraries(tmp_path):
-    from kmeansgrader.sandbox.confine import _installed_secrets, _without
+def test_libraries_load_and_the_scratch_folder_works(attempt, confined):
+    modules = ["helper", "fractions", "encodings.cp437", "scipy.stats", "matplotlib.pyplot"]
+    assert attempt(confined, f"len([__import__(name) for name in {modules}])") == len(modules)
+    assert attempt(confined, "open('helper.py', 'a').write('more')") == 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Landlock is Linux's")
+def test_an_installed_copy_of_the_solutions_is_left_out_of_the_libraries(tmp_path, monkeypatch):
+    from kmeansgrader.sandbox.confine.landlock import _without
 
     packages = tmp_path / "python3.11" / "site-packages"
     for name in ("numpy", "kmeansgrader", "kmeansref"):
         (packages / name).mkdir(parents=True)
     (tmp_path / "python3.1").symlink_to("python3.11")  # as conda has
-    assert list(_without(tmp_path, set(_installed_secrets([tmp_path])))) == [packages / "numpy"]
+    monkeypatch.setattr(launch, "libraries", lambda: [tmp_path])
+    assert list(_without(tmp_path, launch.installed_secrets())) == [packages / "numpy"]

@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from kmeansgrader.sandbox import launch, session
+from kmeansgrader.sandbox import launch, processes, session
 from kmeansgrader.sandbox.proxy import Proxy
 from kmeansgrader.sandbox.session import Code, Sandbox
 from kmeanslab.calling.calls import CallFailed
@@ -55,7 +55,7 @@ def test_a_loop_that_sleeps_between_calls_of_a_stand_in_ends(graded):
 
 
 def test_workers_also_start_without_fork(tmp_path, monkeypatch):
-    monkeypatch.setattr(launch, "CAN_FORK", False)
+    monkeypatch.setattr(processes, "CAN_FORK", False)
     source = "def labelKMeans(x):\n    print(x)\n    while x is None: pass\n    return x + 1"
     code = Code({PART1: [Cell("code", source)]})
     with Sandbox(launch.Launcher(tmp_path, confined=False), code) as sandbox:
@@ -63,5 +63,11 @@ def test_workers_also_start_without_fork(tmp_path, monkeypatch):
         with pytest.raises(CallFailed, match="did not finish"):
             function(None)
         assert function(1) == 2
-    with pytest.raises(launch.NoConfinement, match="WSL.*--unconfined"):
-        launch.Launcher(tmp_path, confined=True)
+
+
+def test_a_sleeper_is_stopped_where_the_system_does_not_say_who_sleeps(
+    attempt, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(psutil, "LINUX", False)
+    with pytest.raises(CallFailed, match="did not finish"):
+        attempt(launch.Launcher(tmp_path, confined=False), "time.sleep(10**6)")

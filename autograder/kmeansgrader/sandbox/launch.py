@@ -1,106 +1,70 @@
-"""Starting workers: forked from a warm process on Linux, and afresh on other systems."""
+"""Choosing the way to confine workers on this system: the first that passes its proof."""
 
 import os
-import socket
-import subprocess
 import sys
-import tempfile
-import weakref
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
-import psutil
+from ..materials import MASTERS
+from .confine import libraries
+from .processes import CAN_FORK as CAN_FORK
+from .processes import NoConfinement, Starter
+from .processes import Started as Started
 
-from ..course import CourseError
-
-CAN_FORK = sys.platform == "linux"
-
-
-class NoConfinement(CourseError):
-    """Its one argument is the cause."""
-
-    def __str__(self) -> str:
-        return (
-            f"This computer cannot confine students' code: {self.args[0]}.\n"
-            "Unconfined, that code could read the solutions and your files, or change marks. "
-            "Grade on Linux 5.13 or later: in WSL 2 on Windows, or on a Linux server or virtual "
-            "machine. To accept the risk instead, use `grade --unconfined`, or set "
-            "c.KMeans.unconfined = True in nbgrader_config.py."
-        )
-
-
-@dataclass
-class Started:
-    process: psutil.Process
-    requests: IO[bytes]
-    replies: IO[bytes]
-    scratch: tempfile.TemporaryDirectory[str]
-
-    def kill(self) -> None:
-        with suppress(psutil.Error):
-            for process in [*self.process.children(recursive=True), self.process]:
-                with suppress(psutil.Error):
-                    process.kill()
-
-    def close(self) -> None:
-        self.kill()
-        for leftover in (self.requests.close, self.replies.close, self.scratch.cleanup):
-            with suppress(OSError, RecursionError):
-                leftover()
+REMEDIES = {
+    "landlock": "Grade on a Linux that has Landlock switched on and libseccomp installed, or as "
+    "root. Keep Python, this project and TMPDIR on Linux's own disk: Landlock fails on WSL's "
+    "/mnt/c and on folders shared with Docker Desktop.",
+    "unprivileged": "Install libseccomp, and let every user read Python's libraries. Keep the "
+    "course on a disk where `chmod` works, owned by someone other than `nobody`.",
+    "seatbelt": "Install nono-py, and run from Terminal, outside any other sandbox. Failing that, "
+    "grade in a Linux virtual machine, or on Gradescope.",
+}
+NO_WAY = "This system has no way to do so. On Windows, grade in WSL 2, outside /mnt/c."
+RISK = (
+    "Unconfined, that code could read the solutions and your files, or change marks. To accept "
+    "that risk, use `grade --unconfined`, or set c.KMeans.unconfined = True in nbgrader_config.py."
+)
 
 
-class Launcher:
-    """Raises NoConfinement at once if `confined` is asked for and cannot be had."""
+def ways() -> list[str]:
+    """The ways that this system may have, best first."""
+    if sys.platform == "linux":
+        return ["landlock", "unprivileged"] if os.geteuid() == 0 else ["landlock"]
+    return ["seatbelt"] if sys.platform == "darwin" else []
+
+
+class Launcher(Starter):
+    """Raises NoConfinement at once if `confined` is asked for and cannot be proved."""
 
     def __init__(self, course: Path, confined: bool) -> None:
-        if confined and not CAN_FORK:
-            raise NoConfinement("it does not run Linux")
-        self._root = None
-        if CAN_FORK:
-            self._root = tempfile.mkdtemp(prefix="kmeans-")
-            self._control, theirs = socket.socketpair()
-            mode = "confined" if confined else "unconfined"
-            with theirs:
-                warm = _python("warm", self._root, str(course), mode, stdin=theirs.fileno())
-            weakref.finalize(self, _stop, self._control, warm)
-            if (answer := self._control.recv(4096)) != b"ready":
-                raise NoConfinement(answer.decode() or "the worker did not start")
-            self.start().close()
+        from .proof import flaws
 
-    def start(self) -> Started:
-        scratch = tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True)
-        if not self._root:
-            child = _python("worker", scratch.name, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            assert child.stdin and child.stdout
-            return Started(child, child.stdin, child.stdout, scratch)
-        their_input, requests = os.pipe()
-        replies, their_output = os.pipe()
-        socket.send_fds(self._control, [os.fsencode(scratch.name)], [their_input, their_output])
-        os.close(their_input)
-        os.close(their_output)
-        if not (pid := int.from_bytes(os.read(replies, 8))):
-            raise NoConfinement("the system refused Landlock or seccomp")
-        return Started(psutil.Process(pid), open(requests, "wb"), open(replies, "rb"), scratch)
+        if not confined:
+            super().__init__("", [])
+            return
+        failures = []
+        for way in ways():
+            super().__init__(way, [course.resolve(), *installed_secrets()])
+            try:
+                if not (found := flaws(self, course)):
+                    return
+                cause = f"a worker {', and '.join(found)}"
+            except NoConfinement as lack:
+                cause = str(lack)
+            failures.append(f"Tried {way}: {cause}. {REMEDIES[way]}")
+        lines = ["This computer cannot confine students' code.", *(failures or [NO_WAY]), RISK]
+        raise NoConfinement("\n".join(lines))
 
 
-def _python(module: str, *args: str, stdin: int, stdout: int | None = None) -> psutil.Popen:
-    """Run one of this package's modules with none of the instructor's environment variables."""
-    needed = ("SYSTEMROOT", "PATH") if os.name == "nt" else ("LD_LIBRARY_PATH",)
-    environment = {name: os.environ[name] for name in needed if name in os.environ} | {
-        "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
-        "PYTHONHASHSEED": "0",  # the order of a set must not change a mark between runs
-        "PYTHONUTF8": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "OMP_NUM_THREADS": "1",
-    }
-    command = [sys.executable, "-P", "-m", f"{__package__}.{module}", *args]
-    return psutil.Popen(
-        command, stdin=stdin, stdout=stdout, env=environment, start_new_session=True
-    )
-
-
-def _stop(control: socket.socket, warm: psutil.Popen) -> None:
-    control.close()
-    warm.wait()
+def installed_secrets() -> list[Path]:
+    """The folders of this project, and of any other installed copy, that hold solutions."""
+    folders = [
+        Path(__file__).parents[1],
+        MASTERS,
+        MASTERS.parent / "tests",
+        MASTERS.parent / ".git",
+    ]
+    for library in libraries():
+        for package in ("kmeansgrader", "kmeansref"):
+            folders += [library / package, *library.glob(f"python*/*-packages/{package}")]
+    return sorted({folder.resolve() for folder in folders if folder.is_dir()})

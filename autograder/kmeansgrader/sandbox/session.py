@@ -1,7 +1,10 @@
 """The grader's side of a worker: functions that look local, and limits on what a call may use."""
 
 import io
+import os
+import shutil
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, get_args
@@ -13,8 +16,10 @@ import psutil
 from kmeanslab.calling.calls import CallFailed, Function, Kind
 from kmeanslab.notebook.cells import Cell
 
+from ..course import GraderFault
 from . import wire
-from .launch import Launcher, Started
+from .confine import FILE_BYTES
+from .processes import Started, Starter, our_fault
 
 CPU_SECONDS = 4.0  # for one call
 LOADING_CPU_SECONDS = 20.0  # imports can be slow
@@ -22,7 +27,9 @@ IDLE_SECONDS = 10.0  # asleep or blocked; waiting for a busy machine's CPU does 
 MEMORY_BYTES = 2**30
 MOST_NESTED_CALLS = 8
 WATCH_INTERVAL = 0.05
-ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)  # not "waiting for the disk"
+# Exit codes that a worker cannot give itself: SIGHUP, SIGINT, SIGKILL and SIGTERM, or on Windows
+# those of Ctrl+C and the usual killers. Any other death is the student's.
+KILLED = (1, 15, 0xC000013A, 0xFFFFFFFF) if os.name == "nt" else (None, -1, -2, -9, -15)
 
 
 @dataclass
@@ -34,7 +41,7 @@ class Code:
 class Sandbox:
     """One worker holding this code. It starts when needed, and again after it dies."""
 
-    def __init__(self, launcher: Launcher, code: Code) -> None:
+    def __init__(self, launcher: Starter, code: Code) -> None:
         self._launcher, self._code = launcher, code
         self.worker: Started | None = None
         self._offered: list[Function] = []  # what the worker may call back, by number
@@ -50,31 +57,50 @@ class Sandbox:
         self.worker = None
 
     def request(self, *message: Any, seconds: float = LOADING_CPU_SECONDS) -> Any:
-        """Have the worker run one of its methods. Any failure is a CallFailed."""
-        if not self.worker:
-            self.worker = self._launcher.start()
-            threading.Thread(target=self._watch, args=[self.worker], daemon=True).start()
-            self.request("open", self._code.notebooks, self._code.files)
-        worker = self.worker
+        """Have the worker run one of its methods.
+
+        The student's failure is a CallFailed; ours, or the machine's, is a GraderFault.
+        """
+        worker = self.worker or self._start()
         budget = self._budget = self._budget if self._depth else Budget(seconds)
         assert budget
         self._depth += 1
         try:
             return self._converse(worker, budget, message)
-        except (EOFError, OSError, ValueError):
+        except CallFailed:
+            raise
+        except (EOFError, OSError, ValueError) as error:
+            # A ValueError is nonsense from a live worker. Otherwise it has gone, or hung up.
+            killed = not isinstance(error, ValueError) and worker.wait() in KILLED
             self.__exit__()
-            raise budget.exceeded or CallFailed(
+            if killed and not worker.stopped_for:
+                raise GraderFault(
+                    "A worker was killed from outside, perhaps because memory ran out."
+                ) from None
+            raise worker.stopped_for or CallFailed(
                 "crash", "Python itself stopped while the function ran."
             ) from None
+        except BaseException:
+            self.__exit__()  # it is in the middle of a conversation
+            raise
         finally:
             self._depth -= 1
             if not self._depth:
                 self._budget = None
 
+    def _start(self) -> Started:
+        worker = self.worker = self._launcher.start(self._code.files)
+        with our_fault():
+            threading.Thread(target=self._watch, args=[worker], daemon=True).start()
+        self.request("open", self._code.notebooks, {})
+        return worker
+
     def _converse(self, worker: Started, budget: "Budget", message: tuple[Any, ...]) -> Any:
         while True:
             wire.send(worker.requests, self._pickle(message))
-            match wire.decode(wire.receive(worker.replies), self._function):
+            reply = wire.receive(worker.replies)
+            _require_room(worker)
+            match wire.decode(reply, self._function):
                 case ["result", result]:
                     return result
                 case ["failed", kind, str(text), str(line), str(inside)] if kind in get_args(Kind):
@@ -106,11 +132,21 @@ class Sandbox:
         return buffer.getvalue()
 
     def _watch(self, worker: Started) -> None:
-        tick = threading.Event()
         with suppress(psutil.Error):
-            while not tick.wait(WATCH_INTERVAL) and self.worker is worker:
-                if (budget := self._budget) and budget.is_spent(worker.process):
+            while self.worker is worker:
+                if (budget := self._budget) and (limit := budget.passed(worker.process)):
+                    worker.stopped_for = limit
                     worker.kill()
+                    return
+                time.sleep(WATCH_INTERVAL)
+
+
+def _require_room(worker: Started) -> None:
+    """On a full disk, a right answer that saves a file would fail."""
+    with suppress(OSError):
+        if shutil.disk_usage(worker.scratch.parent).free >= FILE_BYTES:
+            return
+    raise GraderFault(f"The temporary folder {worker.scratch.parent} is full or gone.")
 
 
 class Budget:
@@ -119,20 +155,24 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._started: float | None = None
-        self._idle = 0.0
+        self._cpu = self._idle = 0.0
         self.callbacks = 0
-        self.exceeded: CallFailed | None = None
 
-    def is_spent(self, process: psutil.Process) -> bool:
-        cpu = sum(process.cpu_times()[:2])
-        self._started = cpu if self._started is None else self._started
-        if process.status() in ASLEEP and not self.callbacks:
+    def passed(self, process: psutil.Process) -> CallFailed | None:
+        """The failure to report, if the process is now past a limit."""
+        before, self._cpu = self._cpu, sum(process.cpu_times()[:2])
+        self._started = self._cpu if self._started is None else self._started
+        if psutil.LINUX:
+            asleep = process.status() == psutil.STATUS_SLEEPING
+        else:  # other systems call every process "running"
+            asleep = self._cpu - before < WATCH_INTERVAL / 100
+        if asleep and not self.callbacks:
             self._idle += WATCH_INTERVAL
-        if cpu - self._started > self._seconds or self._idle > IDLE_SECONDS:
-            self.exceeded = CallFailed("endless", "It did not finish, and was stopped.")
-        elif process.memory_info().rss > MEMORY_BYTES:
-            self.exceeded = CallFailed("crash", "It used over 1 GB of memory, and was stopped.")
-        return self.exceeded is not None
+        if self._cpu - self._started > self._seconds or self._idle > IDLE_SECONDS:
+            return CallFailed("endless", "It did not finish, and was stopped.")
+        if process.memory_info().rss > MEMORY_BYTES:
+            return CallFailed("crash", "It used over 1 GB of memory, and was stopped.")
+        return None
 
 
 class Remote:

@@ -1,0 +1,116 @@
+"""A failure of the grader or its machine, at any step, is never the student's."""
+
+import errno
+import os
+import shutil
+import signal
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from kmeansgrader.course import GraderFault
+from kmeansgrader.sandbox import processes, session
+from kmeansgrader.sandbox.launch import Launcher
+from kmeansgrader.sandbox.proxy import Proxy
+from kmeansgrader.sandbox.session import Sandbox
+from kmeanslab.calling.calls import CallFailed
+
+forking = pytest.mark.skipif(not processes.CAN_FORK, reason="there is no fork server")
+
+
+@pytest.fixture(scope="module", params=sorted({processes.CAN_FORK, False}), ids="fork={}".format)
+def launcher(request, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(processes, "CAN_FORK", request.param)
+        yield Launcher(tmp_path_factory.mktemp("course"), confined=False)
+
+
+def failing(error):
+    def fail(*args, **kwargs):
+        raise error
+
+    return fail
+
+
+@pytest.mark.parametrize("step", ["tempfile.mkdtemp", "pathlib.Path.write_bytes", "os.pipe"])
+def test_a_step_of_starting_fails(step, launcher, attempt, monkeypatch):
+    if step == "os.pipe" and os.name == "nt":
+        step = "psutil.Popen"
+    with monkeypatch.context() as patch:
+        patch.setattr(step, failing(OSError(errno.ENOSPC, "No space left on device")))
+        with pytest.raises(GraderFault, match="No space left"):
+            attempt(launcher, "1")
+    assert attempt(launcher, "open('helper.py').read()") == "x = 1"
+
+
+def test_the_limits_cannot_be_watched(launcher, attempt, monkeypatch):
+    monkeypatch.setattr(threading.Thread, "start", failing(RuntimeError("can't start new thread")))
+    with pytest.raises(GraderFault, match="new thread"):
+        attempt(launcher, "1")
+
+
+def test_the_disk_fills_while_a_function_runs(launcher, code, monkeypatch):
+    with Sandbox(launcher, code) as sandbox:
+        function = Proxy(sandbox, "labelKMeans")
+        assert function("1") == 1
+        monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=0))
+        with pytest.raises(GraderFault, match="temporary folder .* is full"):
+            function("open('no/such/file', 'w')")
+
+
+def test_a_worker_that_cannot_import_says_why(launcher, attempt, tmp_path, monkeypatch):
+    (tmp_path / "numpy.py").write_text("raise ImportError('numpy is half installed')")
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
+    with pytest.raises(GraderFault, match="numpy is half installed"):
+        attempt(Launcher(tmp_path, confined=False), "1")
+
+
+@pytest.mark.parametrize("how", ["kill", "terminate"])
+@pytest.mark.parametrize("during_a_call", [True, False])
+def test_a_worker_is_killed_from_outside(how, during_a_call, launcher, code):
+    with Sandbox(launcher, code) as sandbox:
+        function = Proxy(sandbox, "labelKMeans")
+        assert function("1") == 1
+        killer = threading.Timer(0.1 if during_a_call else 0, getattr(sandbox.worker.process, how))
+        killer.start()
+        if not during_a_call:
+            killer.join()
+        with pytest.raises(GraderFault, match="killed from outside"):
+            function("time.sleep(60)")
+        assert function("2") == 2
+
+
+def test_a_stand_in_is_killed_from_outside(launcher, code):
+    with Sandbox(launcher, code) as theirs, Sandbox(launcher, code) as models:
+        model = Proxy(models, "labelKMeans")
+        model("1")
+        models.worker.kill()
+        held = Proxy(theirs, "labelKMeans")("lambda standIn: standIn('1')")
+        with pytest.raises(GraderFault, match="killed from outside"):
+            held(model)
+
+
+@pytest.mark.parametrize(
+    "line", ["os._exit(1)", "os._exit(15)", "os.abort()", "os.closerange(3, 99) or time.sleep(60)"]
+)
+def test_a_death_of_its_own_is_the_students(line, launcher, attempt, monkeypatch):
+    monkeypatch.setattr(session, "IDLE_SECONDS", 0.3)
+    with pytest.raises(CallFailed):
+        attempt(launcher, line)
+
+
+@forking
+def test_a_dead_fork_server_is_replaced(code, attempt, tmp_path):
+    launcher = Launcher(tmp_path, confined=False)
+    with Sandbox(launcher, code) as sandbox:
+        function = Proxy(sandbox, "labelKMeans")
+        server = function("os.getppid()")
+        os.kill(server, signal.SIGKILL)
+        os.waitid(os.P_PID, server, os.WEXITED | os.WNOWAIT)
+        assert function("1") == 1
+        sandbox.worker.kill()
+        with pytest.raises(GraderFault, match="killed from outside"):
+            function("1")
+    assert attempt(launcher, "os.getppid()") != server
