@@ -2,7 +2,7 @@
 
 import base64
 import json
-from dataclasses import replace
+import re
 
 import nbformat
 import pytest
@@ -12,11 +12,15 @@ from hypothesis import strategies as st
 from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html
 
+from kmeansgrader.grading.graded import Graded
 from kmeansgrader.materials import HANDOUT
-from kmeansgrader.view import clean
-from kmeansgrader.view.rebuild import Rebuilt
-from kmeanslab.notebook.cells import Cell, read_cells
-from kmeanslab.project import NOTEBOOKS, PART1, PART2, REPORT
+from kmeansgrader.view.rebuild import rebuild
+from kmeansgrader.view.safety import markdown_source
+from kmeanslab.notebook.answers import find_answers
+from kmeanslab.notebook.cells import read_cells
+from kmeanslab.notebook.markdown import embedded, to_html
+from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1, PART2, REPORT
+from mangling import mangled
 from samples import FULL, answer, edited, hand_in, new_cell, place_of, points
 
 
@@ -100,12 +104,12 @@ def test_a_cut_off_notebook_leaves_the_other_graded(graded, shared_course):
     files = hand_in(shared_course)
     result = graded(files | {PART1: files[PART1][:5000]})
     assert points(result) == [None, None, 2, 1, 1]
-    assert result.problems[0].startswith("part1_kmeans.ipynb is cut off")
+    assert "part1_kmeans.ipynb is cut off" in json.dumps(autograded(shared_course, PART1))
 
 
 def test_a_misspelt_function_is_flagged(graded):
     result = graded(recolorImage=answer("recolorImage").replace("recolorI", "recolori"))
-    assert result.problems == ["recolorImage may have been written under another name"]
+    assert len(result.problems) == 1 and "another name" in str(result.problems)
 
 
 def test_tampering_with_the_tests_changes_nothing(graded, shared_course):
@@ -133,6 +137,31 @@ def is_inert(html):
     )
 
 
+def pictures(course, name):
+    """The content of each picture file that formgrader's page refers to."""
+    paths = re.findall(r'<img src=."(figures/[^"]*)."', json.dumps(autograded(course, name)))
+    return [(course.autograded("ada") / path).read_bytes() for path in paths]
+
+
+def test_linked_pictures_and_interactive_figures_are_shown(graded, shared_course):
+    linked, drawn = b"\x89PNG linked", b"\x89PNG drawn"
+    html = f'<img src="data:image/png;base64,{base64.b64encode(drawn).decode()}" width="640">'
+    data = {"text/html": html, "text/plain": "<IPython.core.display.HTML object>"}
+    figure = new_cell("plot()", outputs=[{"output_type": "display_data", "data": data}])
+    links = "![](C:/Users/ada/My%20Plot.png) ![](https://example.org/a.png) ![](../../a.png)"
+    files = hand_in(shared_course, results_start=links) | {"my plot.png": linked}
+    graded(files | {PART1: edited(files[PART1], lambda cells: cells.append(figure))})
+    assert pictures(shared_course, PART1)[-2:] == [linked, drawn]
+    assert json.dumps(autograded(shared_course, PART1)).count("picture not shown") == 2
+
+
+def test_documents_are_linked_and_old_ones_go(graded, shared_course):
+    graded(hand_in(shared_course) | {"old.pdf": b"%PDF"})
+    graded(hand_in(shared_course) | {"new.pdf": b"%PDF"})
+    (shown,) = shared_course.autograded("ada").glob("*.pdf")
+    assert shown.samefile(shared_course.submitted("ada") / "new.pdf")
+
+
 def test_formgrader_shows_text_as_text_and_pictures_as_pictures(graded, shared_course):
     png = base64.b64encode((shared_course.source / "data/bird_small.png").read_bytes()).decode()
     kinds = ["text/html", "text/markdown", "image/svg+xml", "application/javascript", "image/png"]
@@ -151,7 +180,8 @@ def test_formgrader_shows_text_as_text_and_pictures_as_pictures(graded, shared_c
     page, _ = HTMLExporter(template_name="basic").from_notebook_node(
         autograded(shared_course, REPORT)
     )
-    assert is_inert(page) and "&lt;script&gt;alert(1)" in page and png in page
+    assert is_inert(page) and "&lt;script&gt;alert(1)" in page
+    assert base64.b64decode(png) in pictures(shared_course, REPORT)
 
 
 PIECES = [
@@ -172,21 +202,18 @@ PIECES = [
 
 @given(st.lists(st.sampled_from([*PIECES, SCRIPT, "</div>", "\\", "href"])).map("".join))
 def test_any_markdown_stays_inert_through_a_second_rendering(text):
-    assert is_inert(markdown2html(clean.prose(text)))
+    assert is_inert(markdown2html(markdown_source(to_html(text))))
 
 
-@given(st.lists(st.tuples(st.integers(0, 40), st.sampled_from("kano"), st.booleans()), max_size=25))
-def test_the_marker_sees_all_that_was_typed(edits):
-    released, cells, typed = read_cells(HANDOUT / REPORT), [], []
-    for n, (origin, edit, nameless) in enumerate(edits):
-        cell, mark = released[origin % len(released)], f"zebra{n}x"
-        if edit != "k" and cell.kind == "markdown":  # kept, added to, new or overwritten
-            typed.append(mark)
-            source = f"{cell.source}\n{mark}" if edit == "a" else mark
-            cell = Cell("markdown", mark) if edit == "n" else replace(cell, source=source)
-        cells.append(Cell(cell.kind, cell.source) if nameless else cell)
-    shown = json.dumps(Rebuilt(cells, HANDOUT / REPORT, {}).cells)
-    assert [mark for mark in typed if mark not in shown] == []
+@pytest.mark.parametrize("name", NOTEBOOKS)
+@given(data=st.data())
+def test_the_marker_sees_all_that_was_typed(name, data):
+    released, template = read_cells(HANDOUT / name), json.loads((HANDOUT / name).read_bytes())
+    cells, typed = data.draw(mangled(released))
+    found = {name: find_answers(cells, released)}
+    graded = Graded("", code=dict.fromkeys(FUNCTIONS, "def elsewhere(): pass"))
+    shown = json.dumps(rebuild(template["cells"], name, found, graded, embedded))
+    assert [word for word in typed if word not in shown] == []
 
 
 def test_the_report_page_has_the_answers_of_the_other_parts(graded, shared_course):

@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeanslab.notebook.answers import answer_text, find_answers, is_answered, written_answers
+from kmeanslab.notebook.answers import answer_text, find_answers, is_answer_cell, is_answered
 from kmeanslab.notebook.cells import Cell, read_cells
-from kmeanslab.notebook.outline import is_answer_cell
 from kmeanslab.project import NOTEBOOKS
+from mangling import mangled
 
 STUB = "YOUR ANSWER HERE"
 RELEASED = [
     Cell("markdown", "# Report\nReplace each YOUR ANSWER HERE with your own words.", "", "title"),
-    Cell("markdown", "How many iterations does data set 1 need, and why so few?", "", "ask-count"),
+    Cell("markdown", "### Count\nHow many iterations, and why so few?", "", "ask-count"),
     Cell("markdown", STUB, "results_count", "count"),
-    Cell("markdown", "What is a good tolerance for data set 2?\nGive evidence.", "", "ask-tol"),
+    Cell("markdown", "### Tolerance\n\nWhat is a good one?\nGive evidence.", "", "ask-tol"),
     Cell("markdown", STUB, "results_tol", "tol"),
     Cell("markdown", "## Reflections\nEach member writes one, without help.", "reflection", "task"),
     Cell("markdown", "**Reflection of member 1.** Say what you learnt here.", "", "ask-first"),
@@ -41,7 +41,9 @@ def stripped(cells):
 
 
 def texts(cells, released=RELEASED):
-    return {name: answer_text(found) for name, found in written_answers(cells, released).items()}
+    return {
+        name: answer_text(found) for name, found in find_answers(cells, released).answers.items()
+    }
 
 
 def duplicated(cells):
@@ -92,11 +94,12 @@ def copied_from_a_later_question(cells):
     cells[2] = replace(cells[4], source=cells[2].source, id="0a1b2c3d")
 
 
-def question_and_cell_deleted(cells):
-    cells[3:5] = [Cell("markdown", cells[4].source)]
+def typed_over_the_question(cells):
+    cells[1:3] = [replace(cells[1], source=f"### Count\n{cells[2].source}"), RELEASED[2]]
 
 
 ACCIDENTS = [
+    typed_over_the_question,
     duplicated,
     duplicated_before_answering,
     split,
@@ -119,46 +122,56 @@ def test_a_clean_notebook_needs_no_repair():
 
 
 @pytest.mark.parametrize("accident", ACCIDENTS)
-def test_accidents_are_repaired_and_noted(accident):
+def test_accidents_are_repaired(accident):
     cells = filled()
     accident(cells)
     assert texts(cells) == ANSWERS
     assert texts(stripped(cells)) == ANSWERS
-    assert len(find_answers(cells, RELEASED).repairs) == 1
+    assert find_answers(cells, RELEASED).stray == []
+
+
+def test_a_repair_is_noted():
+    cells = filled()
+    split(cells)
+    del cells[5]
+    gathered, deleted = find_answers(cells, RELEASED).repairs
+    assert "results_count" in gathered and "results_tol" in deleted
 
 
 @pytest.mark.parametrize("lose", [list, stripped])
-def test_an_answer_that_echoes_its_deleted_question_is_kept_whole(lose):
-    cells = filled()
-    question_and_cell_deleted(cells)
-    assert texts(lose(cells)) == ANSWERS
+def test_a_reworded_question_is_no_answer_but_is_not_lost(lose):
+    cells = list(RELEASED)
+    cells[1] = replace(cells[1], source="### Count\nHow many steps, and why so few?")
+    found = find_answers(lose(cells), RELEASED)
+    assert not is_answered(found.answers["results_count"])
+    assert answer_text(found.stray) == "How many steps, and why so few?"
 
 
-def test_an_answer_whose_question_was_deleted_is_not_joined_to_the_one_before():
-    cells = stripped(filled())
-    del cells[8]
-    assert texts(cells) == ANSWERS
-
-
-@pytest.mark.parametrize("lose", [list, stripped])
-def test_an_earlier_wording_is_not_taken_for_an_answer(lose):
-    cells = filled()
-    cells[1].source = "How many iterations does data set 1 take,\nand why so few?"
-    cells[3].source = "What is a sensible tolerance for data set 2?\nGive evidence."
-    assert texts(lose(cells)) == ANSWERS
+def test_a_question_split_in_two_is_no_answer():
+    halves = [replace(RELEASED[3], source=half) for half in RELEASED[3].source.split("\n\n")]
+    found = find_answers([*RELEASED[:3], *halves, *RELEASED[4:]], RELEASED)
+    assert not is_answered(found.answers["results_tol"])
 
 
 def test_text_under_no_question_is_kept_apart():
     cells = filled()
     cells.insert(1, Cell("markdown", "Our laptop broke."))
     assert texts(cells) == ANSWERS
+    assert find_answers(cells, RELEASED).stray == [cells[1]]
+
+
+def test_an_answer_may_have_the_heading_of_another_question():
+    cells = filled()
+    cells.insert(3, Cell("markdown", "### Tolerance\nIt was 0."))
+    assert texts(cells)["results_tol"] == texts(stripped(cells))["results_tol"]
+    assert texts(cells)["results_count"].endswith("It was 0.")
 
 
 def test_code_under_a_question_stays_code_with_its_output():
     cells = filled()
     working = Cell("code", "print(2 + 1)", outputs=[{"text": "3"}])
     cells.insert(3, working)
-    assert written_answers(cells, RELEASED)["results_count"] == [cells[2], working]
+    assert find_answers(cells, RELEASED).answers["results_count"] == [cells[2], working]
 
 
 def test_a_deleted_answer_is_empty_and_takes_nobody_elses():
@@ -168,22 +181,9 @@ def test_a_deleted_answer_is_empty_and_takes_nobody_elses():
 
 
 def test_stubs_signatures_and_labels_are_no_answer():
-    assert not any(map(is_answered, written_answers(RELEASED, RELEASED).values()))
+    assert not any(map(is_answered, find_answers(RELEASED, RELEASED).answers.values()))
     assert not is_answered([Cell("markdown", f"Written by: Ada\n\n**Inputs:**\n{STUB}")])
     assert is_answered([Cell("markdown", f"{STUB}\n3")])
-
-
-def test_without_the_released_notebook():
-    cells = filled()
-    cells[2:3] = [RELEASED[2], Cell("markdown", cells[2].source, id="0a1b2c3d")]
-    assert texts(cells, None) == ANSWERS
-    cells = stripped(filled())
-    cells[4].source = STUB
-    reflections = {
-        "reflection_8": ANSWERS["reflection_1"],
-        "reflection_10": ANSWERS["reflection_2"],
-    }
-    assert texts(cells, None) == {"cell_5": STUB} | reflections
 
 
 @given(st.permutations(filled()), st.booleans())
@@ -196,24 +196,6 @@ def test_named_cells_are_found_in_any_order(cells, only_ids):
 def test_stripped_answers_move_with_their_questions(groups):
     cells = stripped(filled())
     assert texts([cells[n] for group in groups for n in group]) == ANSWERS
-
-
-@given(st.lists(st.tuples(st.integers(0, 10), st.sampled_from("kano"), st.booleans()), max_size=25))
-def test_no_text_is_given_twice(edits):
-    cells, typed = [], []
-    for n, (origin, edit, strip) in enumerate(edits):
-        cell, mark = RELEASED[origin], f"zebra{n}x"
-        if edit != "k" and cell.kind == "markdown":
-            typed.append(mark)
-            cell = {
-                "a": replace(cell, source=f"{cell.source}\n{mark}"),
-                "n": Cell("markdown", mark),
-                "o": replace(cell, source=mark),
-            }[edit]
-        cells += stripped([cell]) if strip else [cell]
-    found = find_answers(cells, RELEASED)
-    everything = "".join(map(answer_text, found.answers.values()))
-    assert all(everything.count(mark) <= 1 for mark in typed)
 
 
 HANDOUT = Path(__file__).parents[2] / "assignment"
@@ -250,15 +232,11 @@ def test_the_real_notebooks_survive_an_accident_at_every_answer(notebook, data):
 
 
 @pytest.mark.parametrize("notebook", NOTEBOOKS)
-def test_the_real_notebooks_without_the_released_ones(notebook):
-    released, cells, answers = answered_handout(notebook)
-    assert texts(cells, None) == answers
-    retyped = [
-        Cell("markdown", c.source, id="0a1b2c3d") if c.grade_id in answers else c for c in cells
-    ]
-    assert texts(retyped, None) == answers
-    deleted = [cell for cell in cells if cell.grade_id not in answers]
-    assert texts(deleted, None) == dict.fromkeys(answers, "")
-    stubs = [cell.source for cell in released if is_answer_cell(cell)]
-    assert list(texts(stripped(released), None).values()) == stubs
-    assert set(texts(stripped(cells), None).values()) <= set(answers.values())
+@given(cells=st.data())
+def test_all_that_was_typed_is_found_once(notebook, cells):
+    released = read_cells(HANDOUT / notebook)
+    cells, typed = cells.draw(mangled(released))
+    found = find_answers(cells, released)
+    groups = [*found.answers.values(), *found.added.values(), found.code.values()]
+    everything = "".join(cell.source for group in groups for cell in group)
+    assert [everything.count(word) for word in typed] == [1] * len(typed)

@@ -1,59 +1,102 @@
-"""Finding the written answers in a student's notebook, whatever happened to its cells."""
+"""Finding the written answers in a student's notebook, whatever happened to its cells.
+
+An answer is the cell with its id, and whatever else the student put under its question.
+"""
 
 import ast
 import re
 import warnings
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
-from .alignment import added_text, origins
+from .alignment import origins, typed_into
 from .cells import Cell
-from .outline import PLACEHOLDER, guess_released, is_answer_cell
 
+PLACEHOLDER = "YOUR ANSWER HERE"
+
+_STUB = re.compile(rf"{PLACEHOLDER}[ \t*_|]*$", re.MULTILINE)
 # A line that is only a signature or a label, such as "**Inputs:**".
 _NO_ANSWER = re.compile(r"^([#*_ ]*written by\b[^.\n]{0,60}|.{0,40}:[*_ ]*)$", re.I | re.M)
 
 
 @dataclass
 class Found:
+    """All that a student wrote in one notebook. A place is an index into the handed-out cells."""
+
     answers: dict[str, list[Cell]]  # by grade_id, in the handout's order; [] if nothing is left
-    questions: dict[str, Cell] = field(default_factory=dict)  # the released cell above each
-    repairs: list[str] = field(default_factory=list)  # a phrase for each; students may read them
-    stray: list[Cell] = field(default_factory=list)  # what they wrote under no question
+    questions: dict[str, Cell]  # the handed-out cell above each answer
+    code: dict[int, Cell]  # their version of each handed-out code cell, by its place
+    added: dict[int, list[Cell]]  # the rest, by the place that it follows; -1 is the top
+
+    @property
+    def stray(self) -> list[Cell]:
+        """The prose that is under no question."""
+        cells = (_as_prose(cell) for added in self.added.values() for cell in added)
+        return [cell for cell in cells if cell.kind != "code"]
+
+    @property
+    def repairs(self) -> list[str]:
+        """A phrase for each answer that was not simply in its own cell."""
+        return [
+            f"answer {name}: {'gathered from under its question' if cells else 'it was deleted'}"
+            for name, cells in self.answers.items()
+            if [cell.grade_id for cell in cells] != [name]
+        ]
 
 
-def written_answers(cells: list[Cell], released: list[Cell] | None = None) -> dict[str, list[Cell]]:
-    """The cells that make up each written answer, by grade_id. See `find_answers`."""
-    return find_answers(cells, released).answers
+def is_answer_cell(cell: Cell) -> bool:
+    """Whether this handed-out cell is one for a written answer."""
+    return cell.kind == "markdown" and bool(cell.grade_id and _STUB.search(cell.source))
 
 
 def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found:
-    """Each written answer: its own cell and whatever the student added under its question.
+    """A student's cells, sorted out against the handed-out ones."""
+    released = released or _handed_out(cells)
+    names = {place: cell.grade_id for place, cell in enumerate(released) if is_answer_cell(cell)}
+    places = {name: place for place, name in names.items()}
+    asked = {place - 1: name for place, name in names.items()} | names
+    # An answer's text says nothing about which it is, and a copy may answer another question.
+    provided = [Cell("", "") if place in names else cell for place, cell in enumerate(released)]
+    by_id = {released[place].id: name for place, name in names.items() if released[place].id}
+    claims = Counter(cell.grade_id for cell in cells)
+    given = {""} | {line.strip() for cell in provided for line in cell.source.splitlines()}
 
-    Prose comes back as markdown cells even if it was typed as code; real code stays code.
-    """
-    released = released or guess_released(cells)
-    names = {n: cell.grade_id for n, cell in enumerate(released) if is_answer_cell(cell)}
-    origin = origins(cells, released, set(names))
-    owner = _owners(cells, origin, released, set(names))
-    found = Found({}, {name: released[n - 1] for n, name in names.items()})
-    parts: dict[int | None, list[tuple[Cell, int | None]]] = {}
-    for cell, was, answer in zip(cells, origin, owner, strict=True):
-        if was is not None and was not in names:
-            if released[was].kind != "markdown" or cell.source == released[was].source:
+    answers: dict[str, list[Cell]] = {name: [] for name in places}
+    code, added, above = {}, defaultdict(list), -1
+    for cell, place in zip(cells, origins(cells, provided), strict=True):
+        is_reworded = False
+        if place is not None:
+            above = place
+            if released[place].kind == "code" and released[place].role != "test":
+                code[place] = cell
                 continue
-            typed = added_text(cell.source, released[was].source)
-            if answer is not None and not typed and owner.count(answer) == 1:
-                typed = cell.source  # it may be an answer in the question's own words
-            cell = replace(cell, kind="markdown", source=typed)
-        if cell.source.strip() or was in names:
-            parts.setdefault(answer, []).append((cell, was))
-    for answer, name in names.items():
-        mine = parts.get(answer, [])
-        found.answers[name] = _tidy([_as_prose(cell) for cell, _ in mine], released[answer])
-        moved = answer in origin and _is_moved(origin, answer)
-        if repair := _repair(mine, answer, name, moved):
-            found.repairs.append(f"answer {name}: {repair}")
-    return found
+            text, is_reworded = typed_into(cell, released[place])
+            cell = replace(cell, kind=released[place].kind, source=text, grade_id="")
+        elif cell.id in by_id:
+            above = places[by_id[cell.id]]
+        elif cell.grade_id in places and (claims[cell.grade_id] == 1 or above not in asked):
+            above = places[cell.grade_id]
+        is_answer = above in asked and not is_reworded
+        is_own = not given.issuperset(map(str.strip, cell.source.splitlines()))
+        if is_own or (is_answer and cell.grade_id == asked[above]):
+            (answers[asked[above]] if is_answer else added[above]).append(cell)
+    return Found(
+        {name: _tidy(answers[name], released[place]) for name, place in places.items()},
+        {name: released[place - 1] for name, place in places.items()},
+        code,
+        dict(added),
+    )
+
+
+def written_answers(cells: list[Cell], released: list[Cell] | None = None) -> dict[str, list[Cell]]:
+    return find_answers(cells, released).answers
+
+
+def _handed_out(cells: list[Cell]) -> list[Cell]:
+    from ..shape import this_handout
+
+    ids = {cell.id for cell in cells}
+    return max(this_handout().cells.values(), key=lambda given: sum(c.id in ids for c in given))
 
 
 def answer_text(cells: list[Cell]) -> str:
@@ -69,104 +112,26 @@ def is_answered(cells: list[Cell]) -> bool:
     return bool(re.search(r"[^\W_]", _NO_ANSWER.sub("", text)))
 
 
-def _owners(
-    cells: list[Cell], origin: list[int | None], released: list[Cell], answers: set[int]
-) -> list[int | None]:
-    """For each cell, the place in `released` of the answer that it is part of."""
-    chiefs = {_chief(cells, origin, released, answer) for answer in answers if answer in origin}
-    owner: list[int | None] = []
-    runs: list[tuple[int, list[int]]] = [(-1, [])]  # a known cell's origin, and the cells below
-    for n, was in enumerate(origin):
-        if was is None or (was in answers and n not in chiefs):
-            # A copy of an answer cell may have been pasted in to answer another question.
-            runs[-1][1].append(n)
-            owner.append(was)
-        else:
-            runs.append((was, []))
-            owner.append(was if was in answers else was + 1 if was + 1 in answers else None)
-    present = set(origin)
-    for above, run in runs:
-        here = [answer for answer in (above, above + 1) if answer in answers][:1]
-        lost = _lost_answers(here[0] if here else above, len(released), present, answers)
-        prose = [n for n in run if cells[n].kind != "code" and cells[n].source.strip()]
-        empty = [answer for answer in here if answer not in present] + lost
-        # Where questions were deleted too, only the count can tell whose answer is whose.
-        turns = dict(zip(prose, empty, strict=True)) if len(prose) == len(empty) else {}
-        if lost and len(prose) == len(empty) + len(lost):  # or they were rewritten
-            turns = dict(zip(prose[len(empty) - len(lost) :: 2], lost, strict=True))
-        current = next(iter(here + lost), None)
-        for n in run:
-            current = turns.get(n, current)
-            owner[n] = origin[n] if current is None else current
-    return owner
-
-
-def _chief(cells: list[Cell], origin: list[int | None], released: list[Cell], answer: int) -> int:
-    """Of the cells that claim to be this answer: the one under its question, else the original."""
-    claims = [n for n, was in enumerate(origin) if was == answer]
-    return min(
-        claims, key=lambda n: (_above(origin, n) != answer - 1, cells[n].id != released[answer].id)
-    )
-
-
-def _above(origin: list[int | None], n: int) -> int | None:
-    """The origin of the nearest known cell above cell n, other than its own twins."""
-    return next((was for was in reversed(origin[:n]) if was not in (None, origin[n])), -1)
-
-
-def _is_moved(origin: list[int | None], answer: int) -> bool:
-    claims = [n for n, was in enumerate(origin) if was == answer]
-    return answer - 1 in origin and all(_above(origin, n) != answer - 1 for n in claims)
-
-
-def _lost_answers(after: int, end: int, present: set[int | None], answers: set[int]) -> list[int]:
-    """The answers in the stretch of released cells after this one of which there is no trace."""
-    stop = next((n for n in range(after + 1, end) if n in present), end)
-    lost = [n for n in range(after + 1, stop) if n in answers]
-    # An answer cell that is still there takes the text typed where its question was.
-    return lost or ([stop] if stop in answers and after not in answers else [])
+def _tidy(cells: list[Cell], stub: Cell) -> list[Cell]:
+    """As prose, without exact copies, and without the untouched stub if there is anything else."""
+    distinct: dict[tuple[str, str], Cell] = {}
+    for cell in map(_as_prose, cells):
+        distinct.setdefault((cell.source.strip(), repr(cell.attachments)), cell)
+    blank = ("", PLACEHOLDER, stub.source.strip())
+    written = [cell for (text, _), cell in distinct.items() if text not in blank]
+    return written or list(distinct.values())[:1]
 
 
 def _as_prose(cell: Cell) -> Cell:
     """The cell as markdown, unless it holds code that does something."""
     if cell.kind != "code":
-        return replace(cell, kind="markdown") if cell.kind == "raw" else cell
+        return replace(cell, kind="markdown")
     try:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(re.sub(r"(?m)^[%!](?=\w)", "pass #", cell.source)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return replace(cell, kind="markdown", outputs=[])
-    values = [getattr(line, "value", None) for line in body if isinstance(line, ast.Expr)]
-    if len(values) < len(body) or not all(isinstance(value, ast.Constant) for value in values):
+    if not all(isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant) for s in body):
         return cell
-    text = re.sub(r"(?m)^ *#+ ?|\"{3}|'{3}", "", cell.source).strip()
+    text = re.sub(r"(?m)^ *#+ ?|\"{3}|'{3}", "", cell.source).strip()  # comments and strings
     return replace(cell, kind="markdown", source=text, outputs=[])
-
-
-def _tidy(cells: list[Cell], stub: Cell) -> list[Cell]:
-    """Without exact copies, and without the untouched stub if there is anything else."""
-    distinct: dict[tuple[str, str], Cell] = {}
-    for cell in cells:
-        distinct.setdefault((cell.source.strip(), repr(cell.attachments)), cell)
-    blank = ("", PLACEHOLDER, stub.source.strip())
-    return [cell for (text, _), cell in distinct.items() if text not in blank] or cells[:1]
-
-
-def _repair(parts: list[tuple[Cell, int | None]], answer: int, name: str, moved: bool) -> str:
-    """What had to be done to find this answer, if anything."""
-    own = [cell for cell, was in parts if was == answer]
-    if not parts:
-        return "its cell was deleted"
-    if any(was == answer - 1 for _, was in parts):
-        return "text typed into the question's cell was taken as part of it"
-    if not own:
-        return "found by its place under the question" + f", in {len(parts)} cells" * (
-            len(parts) > 1
-        )
-    if len(parts) > 1:
-        return f"joined from {len(parts)} cells"
-    if moved:
-        return "its cell had been moved away from its question"
-    if own[0].kind != "markdown":
-        return f"typed in a {own[0].kind} cell"
-    return "" if own[0].grade_id == name else "its cell had lost its nbgrader name"

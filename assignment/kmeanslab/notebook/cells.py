@@ -41,7 +41,11 @@ def parse_cells(content: bytes, name: str) -> list[Cell]:
         raise UnreadableNotebook(f"{name} is empty")
     try:
         notebook = json.loads(content)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, UnicodeDecodeError) and content.rstrip().endswith(b"}"):
+            raise UnreadableNotebook(
+                f"{name} is not saved as UTF-8: open it in a text editor, and save it as UTF-8"
+            ) from None
         raise UnreadableNotebook(f"{name} is cut off or is not a notebook") from None
     sheets = _part(notebook, "worksheets", list) or [notebook]
     cells = [cell for sheet in sheets for cell in _part(sheet, "cells", list)]

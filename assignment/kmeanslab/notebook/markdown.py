@@ -6,6 +6,7 @@ product, and what only looks like a tag or a link's definition is text.
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from html import escape, unescape
 from typing import Any
 from urllib.parse import unquote
@@ -13,10 +14,13 @@ from urllib.parse import unquote
 import mistune
 import nh3
 
-from .cells import Cell, data_address
+from .cells import Cell, data_address, text_of
 
 # From a picture's address as written to the one to show, or "" if it cannot be shown.
 PictureFinder = Callable[[str], str]
+
+MAX_CHARACTERS = 20_000  # longer Markdown is shown as plain text, and a longer output is cut
+MAX_OUTPUTS = 100  # of one cell
 
 TAGS = {"p", "div", "span", "br", "hr", "blockquote", "pre", "code", "a", "img", "details"}
 TAGS |= {"summary", "b", "strong", "i", "em", "u", "s", "del", "mark", "sub", "sup", "kbd"}
@@ -49,13 +53,34 @@ def embedded(address: str) -> str:
 
 
 def cells_html(cells: list[Cell], picture: PictureFinder = embedded) -> str:
-    """These cells, such as those of one answer, with their pasted pictures and without outputs."""
+    """These cells, such as those of one answer, with their pasted pictures and their outputs."""
     return "".join(
         f'<pre><code class="language-python">{escape(cell.source)}</code></pre>'
+        + outputs_html(cell, picture)
         if cell.kind == "code"
         else to_html(cell.source, cell.attachments, picture)
         for cell in cells
     )
+
+
+def outputs_html(cell: Cell, picture: PictureFinder = embedded) -> str:
+    """What a code cell showed when it was saved: its pictures, tables and text."""
+    outputs = [output for output in cell.outputs if isinstance(output, dict)]
+    return "".join(_output_html(output, picture) for output in outputs[:MAX_OUTPUTS])
+
+
+def _output_html(output: dict[str, Any], picture: PictureFinder) -> str:
+    data = output["data"] if isinstance(output.get("data"), dict) else {}
+    error = ": ".join(filter(None, [text_of(output.get("ename")), text_of(output.get("evalue"))]))
+    plain = text_of(output.get("text")) or text_of(data.get("text/plain")) or error
+    if address := picture(data_address(data)):
+        return f'<p><img src="{escape(address)}" alt="{escape(plain[:500])}"></p>'
+    if markdown := text_of(data.get("text/markdown")):
+        return to_html(markdown, picture=picture)
+    if plain.startswith("<IPython."):  # which says nothing; `%matplotlib notebook` draws this way
+        html = text_of(data.get("text/html"))
+        return clean(html, picture) if _is_short(html) else "<p>[too long to show]</p>"
+    return f"<pre>{escape(plain[:MAX_CHARACTERS])}</pre>" if plain.strip() else ""
 
 
 def to_html(
@@ -67,10 +92,10 @@ def to_html(
         pasted = (attachments or {}).get(unquote(address.removeprefix("attachment:")))
         return picture(data_address(pasted) or address)
 
-    try:
-        return clean(_BREAK_IN_HTML.sub("", str(_markdown(text))), find)
-    except RecursionError:
-        return f"<pre>{escape(text)}</pre>"
+    if _is_short(text):
+        with suppress(RecursionError):
+            return clean(_BREAK_IN_HTML.sub("", str(_markdown(text))), find)
+    return f"<pre>{escape(text)}</pre>"
 
 
 def clean(html: str, picture: PictureFinder = embedded) -> str:
@@ -101,6 +126,10 @@ def clean(html: str, picture: PictureFinder = embedded) -> str:
 def replace_formulas(html: str, write: Callable[[str, bool], str]) -> str:
     """The HTML with `write(latex, is_display)` for each formula, where MathJax is not to hand."""
     return _FORMULA.sub(lambda found: write(unescape(found[2]), found[1] == "display"), html)
+
+
+def _is_short(text: str) -> bool:
+    return len(EMBEDDED.sub("", text)) <= MAX_CHARACTERS
 
 
 class _Renderer(mistune.HTMLRenderer):

@@ -1,34 +1,29 @@
 """Copying the written answers of Parts I and II into the report."""
 
 from pathlib import Path
-from urllib.parse import quote
 
-from ..provided.tables import show_markdown
-from .answers import answer_text, find_answers, is_answered
-from .cells import Cell, UnreadableNotebook, data_address, read_cells
+from IPython.display import HTML, display
+
+from ..provided.outputs import show_markdown
+from ..shape import this_handout
+from .answers import find_answers, is_answered
+from .cells import UnreadableNotebook, read_cells
 
 
 def showAnswers(notebook: str) -> None:
     """The written answers in a notebook as it was last saved, each under its question's title."""
+    # Imported here, so that Parts I and II run without the renderer's libraries.
+    from .markdown import cells_html, to_html
+
+    handed_out = this_handout().cells
+    if (name := Path(notebook).name) not in handed_out:
+        return show_markdown(f"*`showAnswers` takes one of these: {', '.join(handed_out)}.*")
     try:
-        cells = read_cells(Path(notebook))
+        found = find_answers(read_cells(Path(notebook)), handed_out[name])
     except UnreadableNotebook as error:
-        show_markdown(f"*{error}, so its answers cannot be shown.*")
-        return
-    found = find_answers(cells)
-    for name, answer in found.answers.items():
-        title = found.questions[name].source.partition("\n")[0].strip("# ")
-        text = _with_pictures(answer) if is_answered(answer) else "*Not answered, or not saved.*"
-        show_markdown(f"**{title}**\n\n{text}")
-
-
-def _with_pictures(answer: list[Cell]) -> str:
-    """A pasted picture is attached to its own cell, so a copy of the text has to embed it."""
-    parts = []
-    for cell in answer:
-        text = answer_text([cell])
-        for name, bundle in cell.attachments.items():
-            for spelling in (name, quote(name)):
-                text = text.replace(f"attachment:{spelling}", data_address(bundle))
-        parts.append(text)
-    return "\n\n".join(parts)
+        return show_markdown(f"*{error}, so its answers cannot be shown.*")
+    for grade_id, cells in found.answers.items():
+        title = found.questions[grade_id].source.partition("\n")[0].strip("# ")
+        answer = cells_html(cells, picture=str)  # Jupyter finds a linked picture by itself
+        missing = to_html("*Not answered, or not saved.*")
+        display(HTML(to_html(f"**{title}**") + (answer if is_answered(cells) else missing)))

@@ -32,7 +32,7 @@ def pictures_in(folder: Path) -> PictureFinder:
     """Finds a linked picture by its file's name anywhere in this hand-in, and embeds it."""
 
     def find(address: str) -> str:
-        if address.startswith("data:"):
+        if not address or address.startswith("data:"):
             return embedded(address)
         wanted = PureWindowsPath(unquote(address).casefold())  # it takes either kind of slash
         files = [path for path in folder.rglob("*") if path.name.casefold() == wanted.name]

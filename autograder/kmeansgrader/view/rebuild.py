@@ -1,83 +1,75 @@
 """The notebook that formgrader shows: the released one, with the student's work put into it."""
 
-import json
-from pathlib import Path
-from typing import Any
+from html import escape
 
-from kmeanslab.notebook.alignment import origins
-from kmeanslab.notebook.answers import answer_text, find_answers, is_answer_cell
-from kmeanslab.notebook.cells import Cell, read_cells
-from kmeanslab.project import FUNCTIONS
+from kmeanslab.notebook.answers import Found
+from kmeanslab.notebook.cells import Cell, text_of
+from kmeanslab.notebook.markdown import PictureFinder, cells_html, outputs_html, to_html
 
-from . import clean
+from ..grading.graded import Graded
+from ..grading.result import TestResult
+from .safety import Json, markdown_source, outputs, text_cell
 
-Json = dict[str, Any]
-
-
-class Rebuilt:
-    """`cells` are safe to show, and have exactly the nbgrader metadata of the release."""
-
-    def __init__(self, own: list[Cell], release: Path, code: dict[str, str]) -> None:
-        released = read_cells(release)
-        template = self._template = json.loads(release.read_bytes())
-        places = {place for place, cell in enumerate(released) if is_answer_cell(cell)}
-        found = find_answers(own, released)
-        self.answers, self.repairs = found.answers, found.repairs
-        self.quoted = ""  # each question with its answer, for the report's marker
-        shown = {cell.source for cells in [released, *found.answers.values()] for cell in cells}
-        twins, added = _sort_out(own, origins(own, released, places), shown)
-        self.cells = [_theirs(cell) for cell in added.get(-1, [])]
-        for place, (given, saved) in enumerate(zip(released, template["cells"], strict=True)):
-            cell, twin = dict(saved), twins.get(place)
-            extras = added.get(place, [])
-            if place in places:
-                parts = found.answers[given.grade_id]
-                cell["source"] = "".join(
-                    clean.prose(answer_text([part]), part.attachments) for part in parts
-                )
-                extras = [part for part in parts if part.outputs] + extras
-                self.quoted += clean.prose(found.questions[given.grade_id].source)
-                self.quoted += f"<blockquote>{cell['source']}</blockquote>"
-            elif given.grade_id in FUNCTIONS:
-                cell.update(_code_answer(twin, code.get(given.grade_id, "")))
-            elif twin and twin.kind == given.kind == "code" and given.role != "test":
-                cell.update(_content(twin))
-            elif twin and twin.source.strip() != given.source.strip() and given.role != "test":
-                extras = [twin, *extras] if place + 1 not in places else extras
-            self.cells += [cell, *map(_theirs, extras)]
-
-    def notebook(self, cells: list[Json]) -> Json:
-        numbered = [{**cell, "id": f"cell-{place}"} for place, cell in enumerate(cells)]
-        return {**self._template, "cells": numbered, "nbformat_minor": 5}
+MAX_EVIDENCE = 20_000  # characters
 
 
-def _sort_out(
-    own: list[Cell], origin: list[int | None], shown: set[str]
-) -> tuple[dict[int, Cell], dict[int, list[Cell]]]:
-    """Their copy of each released cell, and the cells they added after it, by its place."""
-    twins: dict[int, Cell] = {}
-    added: dict[int, list[Cell]] = {}
-    above = -1
-    for cell, place in zip(own, origin, strict=True):
-        if place is not None and place not in twins:
-            twins[place], above = cell, place
-        elif cell.source.strip() and cell.source not in shown:
-            added.setdefault(above, []).append(cell)
-    return twins, added
+def rebuild(
+    template: list[Json], name: str, found: dict[str, Found], graded: Graded, picture: PictureFinder
+) -> list[Json]:
+    """This notebook's cells, safe to show, with the nbgrader names of the released `template`."""
+
+    def work(cell: Cell) -> Json:
+        return {"source": cell.source, "outputs": outputs(outputs_html(cell, picture))}
+
+    def extra(cell: Cell) -> Json:
+        if cell.kind != "code":
+            return text_cell(f"<blockquote>{cells_html([cell], picture)}</blockquote>")
+        return {"cell_type": "code", "metadata": {}, "execution_count": None, **work(cell)}
+
+    own = found[name]
+    cells = [extra(cell) for cell in own.added.get(-1, [])]
+    for place, given in enumerate(template):
+        cell, added = dict(given), own.added.get(place, [])
+        marks, source = cell["metadata"].get("nbgrader", {}), text_of(cell["source"])
+        grade_id, theirs = marks.get("grade_id"), own.code.get(place)
+        if grade_id in own.answers:
+            cell["source"] = markdown_source(cells_html(own.answers[grade_id], picture))
+            if not marks.get("points"):  # they go under its item: a box "out of 0" would mislead
+                cell["metadata"] = {"nbgrader": {**marks, "grade": False}}
+        elif grade_id in graded.tests:
+            cell["outputs"] = outputs(_test_html(graded.tests[grade_id]))
+        elif grade_id in graded.code and not _holds(theirs, graded.code[grade_id]):
+            cell["source"] = graded.code[grade_id]  # what was graded, wherever it was
+            added = [theirs, *added] if theirs and theirs.source != source else added
+        elif theirs:
+            cell.update(work(theirs))
+        if cell["cell_type"] == "code" and "showAnswers(" in source:
+            # The saved output may be older than the answers, or the cell may never have been run.
+            quoted = [one for other, one in found.items() if other in source]
+            cell["outputs"] = outputs("".join(_quoted(one, picture) for one in quoted))
+        cells += [cell, *map(extra, added)]
+    return cells
 
 
-def _code_answer(twin: Cell | None, graded: str) -> Json:
-    """Their own cell if it holds all that was graded; else what was graded, wherever it was."""
-    lines = [line for line in graded.splitlines() if not line.startswith(("import ", "from "))]
-    if twin and twin.kind == "code" and all(line in twin.source for line in lines):
-        return _content(twin)
-    return {"source": graded}
+def _holds(cell: Cell | None, code: str) -> bool:
+    lines = [line for line in code.splitlines() if not line.startswith(("import ", "from "))]
+    return cell is not None and all(line in cell.source for line in lines)
 
 
-def _content(cell: Cell) -> Json:
-    safe = clean.code_cell(cell)
-    return {"source": safe["source"], "outputs": safe["outputs"]}
+def _test_html(test: TestResult) -> str:
+    if test.points is None:
+        return ""
+    evidence = f"<pre>{escape(test.evidence[:MAX_EVIDENCE])}</pre>"
+    folded = f"<details><summary>Failing input</summary>{evidence}</details>"
+    return (test.card or "<p>No failure to show.</p>") + (folded if test.evidence else "")
 
 
-def _theirs(cell: Cell) -> Json:
-    return clean.code_cell(cell) if cell.kind == "code" else clean.text_cell(cell)
+def _quoted(found: Found, picture: PictureFinder) -> str:
+    """Each question with its answer, and then any prose that is under no question."""
+    parts = [(found.questions[name].source, cells) for name, cells in found.answers.items()]
+    if stray := found.stray:
+        parts.append(("#### Also written in that notebook", stray))
+    return "".join(
+        f"{to_html(question)}<blockquote>{cells_html(cells, picture)}</blockquote>"
+        for question, cells in parts
+    )

@@ -1,19 +1,24 @@
 """Writing a team's folders in autograded/."""
 
 import json
+import shutil
+from pathlib import Path
 
 from kmeanslab.calling.calls import CallFailed, time_limit
-from kmeanslab.notebook.answers import answer_text, is_answered
-from kmeanslab.notebook.cells import Cell
-from kmeanslab.project import NOTEBOOKS, REPORT
+from kmeanslab.notebook.answers import Found, answer_text, find_answers, is_answered
+from kmeanslab.notebook.cells import Cell, read_cells
 
 from ..course import Course
-from ..files import digest, write_whole
+from ..files import write_whole
 from ..grading.classlist import Student
 from ..grading.graded import Graded
 from ..grading.key import Key
-from . import formgrader
-from .rebuild import Rebuilt
+from ..problems import Problem
+from .digests import digests
+from .documents import WORKSHEET_ITEM, documents_in, worksheet_html
+from .guidance import heading, with_guidance
+from .rebuild import rebuild
+from .safety import FIGURES, Figures, Json
 
 REBUILD_SECONDS = 30
 
@@ -21,53 +26,67 @@ REBUILD_SECONDS = 30
 def write_views(
     course: Course, key: Key, team: list[Student], notebooks: dict[str, list[Cell]], graded: Graded
 ) -> dict[str, dict[str, str]]:
-    """Write each member's folder. Returns, for each, a digest of what every part marks."""
-    folder = course.submitted(team[0].work)
-    rebuilt = {name: _rebuild(course, name, notebooks.get(name), graded) for name in NOTEBOOKS}
-    answers = {name: cells for one in rebuilt.values() for name, cells in one.answers.items()}
-    quoted = {name: one.quoted for name, one in rebuilt.items()}
-    extras = formgrader.Extras(folder, graded, key, course.settings.personal_items, quoted)
-    records = {}
-    for student in team:
-        target = course.autograded(student.id)
-        extras.copy_documents(target)
-        for name, one in rebuilt.items():
-            notebook = one.notebook(extras.decorate(name, one.cells, student))
-            write_whole(target / name, json.dumps(notebook, indent=1))
-        digests = {
-            cell: digest([graded.code.get(t.function, "")]) for cell, t in graded.tests.items()
-        }
-        for item in (cell.grade_id for cell in key.cells[REPORT] if cell.role == "task"):
-            digests[item] = _item_digest(item, student, answers, extras)
-        records[student.id] = digests
-    return records
+    """Write each member's folder. Returns their digests, and notes the answers in `graded`."""
+    folder, shape = course.submitted(team[0].work), key.shape
+    documents, figures = documents_in(folder), Figures(folder)
+    worksheet = worksheet_html(folder) if WORKSHEET_ITEM in shape.items else ""
+    notes = {
+        c.grade_id: c.source for cells in key.cells.values() for c in cells if c.role == "task"
+    }
+    found = {name: _find(course, name, notebooks.get(name, []), graded) for name in shape.notebooks}
+    for name in shape.notebooks:
+        template = json.loads((course.release / name).read_bytes())
+        try:
+            with time_limit(REBUILD_SECONDS):
+                cells = rebuild(template["cells"], name, found, graded, figures)
+        except CallFailed:
+            text = f"{name} is too tangled to show in formgrader"
+            graded.problems.append(Problem("tangled", text, "Open the upload.", notebook=name))
+            cells = template["cells"]
+        problems = [p.text for p in graded.problems if getattr(p, "notebook", "") == name]
+        for student in team:
+            guided = with_guidance(cells, student, notes, course.settings.personal_items, worksheet)
+            notebook = _notebook(template, [heading(student, problems, documents), *guided])
+            write_whole(course.autograded(student.id) / name, notebook)
+    _write_files([course.autograded(student.id) for student in team], documents, figures.files)
+    return {s.id: digests(shape, graded, found, s.reflection, worksheet, documents) for s in team}
 
 
-def _rebuild(course: Course, name: str, own: list[Cell] | None, graded: Graded) -> Rebuilt:
-    try:
-        with time_limit(REBUILD_SECONDS):
-            rebuilt = Rebuilt(own or [], course.release / name, graded.code)
-    except (CallFailed, RecursionError):
-        graded.problems.append(f"{name} is too tangled to show in formgrader: open the upload")
-        return Rebuilt([], course.release / name, graded.code)
-    if own and not any(cell.grade_id for cell in own):
+def _find(course: Course, name: str, cells: list[Cell], graded: Graded) -> Found:
+    found = find_answers(cells, read_cells(course.release / name))
+    for grade_id, answer in found.answers.items():
+        if grade_id != "team":
+            graded.written[grade_id] = answer_text(answer) if is_answered(answer) else ""
+    if any(cell.grade_id for cell in cells):
+        graded.notes += found.repairs
+    elif cells:
         graded.notes.append(f"{name}: its cells had lost their nbgrader names, and were matched up")
-    elif own:
-        graded.notes += rebuilt.repairs
-    return rebuilt
+    return found
 
 
-def _item_digest(
-    item: str, student: Student, answers: dict[str, list[Cell]], extras: formgrader.Extras
-) -> str:
-    """Changes when what a person marked under this item changes, and not otherwise."""
-    names = [name for name in answers if name.startswith(f"{item}_")]
-    names = [student.reflection] if student.reflection in names else names
-    cells = [cell for name in names for cell in answers[name]]
-    parts: list[str | bytes] = [answer_text(cells), *(repr(cell.attachments) for cell in cells)]
-    if item == formgrader.WORKSHEET_ITEM:
-        parts.append(extras.worksheet)
-    in_report = [cell for name in names for cell in answers[name] if name in extras.report_cells]
-    if names and not is_answered(in_report):  # then it was marked from a Word file or a PDF
-        parts += [path.read_bytes() for path in extras.documents if path.suffix != ".xlsx"]
-    return digest(parts)
+def _notebook(template: Json, cells: list[Json]) -> str:
+    numbered = [{**cell, "id": f"cell-{place}"} for place, cell in enumerate(cells)]
+    return json.dumps({**template, "cells": numbered, "nbformat_minor": 5})
+
+
+def _write_files(folders: list[Path], documents: list[Path], figures: dict[str, bytes]) -> None:
+    """Give each folder these documents and figures, in place of those that it had."""
+    for folder in folders:
+        shutil.rmtree(folder / FIGURES, ignore_errors=True)
+        (folder / FIGURES).mkdir()
+        for stale in documents_in(folder):
+            stale.unlink()
+        for document in documents:
+            _link(document, folder / document.name)
+        for name, content in figures.items():
+            if folder == folders[0]:
+                (folder / name).write_bytes(content)
+            else:
+                _link(folders[0] / name, folder / name)
+
+
+def _link(original: Path, path: Path) -> None:
+    try:
+        path.hardlink_to(original)
+    except OSError:  # not every file system has hard links
+        shutil.copyfile(original, path)

@@ -1,12 +1,17 @@
 """The text of earlier handouts, so that an old question is not taken for a student's writing."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from kmeanslab.notebook.cells import Cell, read_cells
-from kmeanslab.project import NOTEBOOKS
+from kmeanslab.notebook.cells import Cell
+from kmeanslab.shape import Shape
 
 from ..course import Course
-from ..records import read_record, write_record
+from ..records import read_cache, write_record
+
+
+@dataclass
+class _Record:
+    cells: dict[str, str]  # for each text ever handed out, its notebook and cell id
 
 
 class Wordings:
@@ -14,15 +19,15 @@ class Wordings:
         self._path = course.records / "wordings.json"
         self._now = {
             f"{name} {cell.id}": cell.source
-            for name in NOTEBOOKS
-            for cell in read_cells(course.release / name)
+            for name, cells in Shape.of(course.release).cells.items()
+            for cell in cells
             if cell.kind == "markdown" and cell.role != "solution" and cell.source.strip()
         }
-        before = read_record(self._path).get("cells", {})
-        self._cell_of: dict[str, str] = before | {text: cell for cell, text in self._now.items()}
+        before = read_cache(self._path, _Record) or _Record({})
+        self._cell_of = before.cells | {text: cell for cell, text in self._now.items()}
 
     def save(self) -> None:
-        write_record(self._path, {"cells": self._cell_of})
+        write_record(self._path, _Record(self._cell_of))
 
     def brought_up_to_date(self, cells: list[Cell]) -> list[Cell]:
         """The cells as they would be, had the student worked on the latest handout."""
