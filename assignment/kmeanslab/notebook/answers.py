@@ -23,6 +23,7 @@ _NO_ANSWER = re.compile(r"^([#*_ ]*written by\b[^.\n]{0,60}|.{0,40}:[*_ ]*)$", r
 class Found:
     """All that a student wrote in one notebook. A place is an index into the handed-out cells."""
 
+    cells: list[Cell]  # all of theirs, as read
     answers: dict[str, list[Cell]]  # by grade_id, in the handout's order; [] if nothing is left
     questions: dict[str, Cell]  # the handed-out cell above each answer
     code: dict[int, Cell]  # their version of each handed-out code cell, by its place
@@ -81,6 +82,7 @@ def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found
         if is_own or (is_answer and cell.grade_id == asked[above]):
             (answers[asked[above]] if is_answer else added[above]).append(cell)
     return Found(
+        cells,
         {name: _tidy(answers[name], released[place]) for name, place in places.items()},
         {name: released[place - 1] for name, place in places.items()},
         code,

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 from kmeanslab.notebook.answers import Found, find_answers
 from kmeanslab.notebook.cells import UnreadableNotebook, read_cells
 from kmeanslab.notebook.markdown import PictureFinder, embedded
-from kmeanslab.shape import Shape
 
 from ..course import Course
 from .wordings import Wordings
@@ -20,7 +19,7 @@ MAX_PICTURE_MEGABYTES = 5
 def handed_in_answers(course: Course, folder: Path) -> dict[str, Found]:
     """The answers in a folder of submitted/, by notebook. An unreadable one has none."""
     wordings, found = Wordings(course), {}
-    for name, released in Shape.of(course.release).cells.items():
+    for name, released in wordings.released.items():
         cells = []
         with suppress(UnreadableNotebook):  # grading reports it
             cells = wordings.brought_up_to_date(read_cells(folder / name))

@@ -17,9 +17,10 @@ class _Record:
 class Wordings:
     def __init__(self, course: Course) -> None:
         self._path = course.records / "wordings.json"
+        self.released = Shape.of(course.release).cells
         self._now = {
             f"{name} {cell.id}": cell.source
-            for name, cells in Shape.of(course.release).cells.items()
+            for name, cells in self.released.items()
             for cell in cells
             if cell.kind == "markdown" and cell.role != "solution" and cell.source.strip()
         }
