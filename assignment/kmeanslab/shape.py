@@ -20,6 +20,7 @@ class Shape:
     lms: str = ""  # where students hand in
     lucky_seed: int = 17  # does best on data set 1, and starts slowly on data set 2
     stuck_seed: int = 7  # converges to a poor result on data set 1
+    picture_seed: int = 15  # takes all right programs to the solution's palette
 
     @classmethod
     def of(cls, folder: Path, **about: Any) -> "Shape":

@@ -1,98 +1,75 @@
-"""The steps that turn the masters into the students' folder."""
+"""The files that students get: those known to be needed, and those that the instructor names."""
 
-import io
-import logging
-import re
-import shutil
-from copy import deepcopy
 from pathlib import Path
+from zipfile import BadZipFile
+
+import nbformat
+import openpyxl
 
 from kmeanslab import checks
 from kmeanslab.explorers import recorded
-from kmeanslab.notebook.cells import read_cells
 from kmeanslab.project import NOTEBOOKS, WORKSHEET
 from kmeanslab.shape import HANDOUT_FILE, Shape
 
-from ..course import ASSIGNMENT, Course, CourseError
-from ..files import write_whole
+from ..course import Course, CourseError
 from ..grading.key import Key
 from ..materials import LAB
+from .datasets import DATASETS
+from .masters import Blanks, Masters, deadline
+from .photo import PHOTOS, SOLUTION, SOLUTION_32
 
-FOR_STUDENTS = ("GUIDE.md", "environment.yml", WORKSHEET)
-DATA_FILES = (
-    "dataset1.mat",
-    "dataset2.mat",
-    "bird_small.png",
-    "bird_small.tiff",
-    "bird_large.tiff",
-    "bird_solution.png",
-    "bird_solution_32.png",
-    "CREDITS.md",
-)
-MARKER = re.compile(r"(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)", re.IGNORECASE)
+GUIDE, CREDITS = "GUIDE.md", "data/CREDITS.md"
+ALWAYS = (GUIDE, "environment.yml", "requirements.txt", *(f"data/{name}" for name in DATASETS))
+PICTURES = tuple(f"data/{name}" for name in (*PHOTOS, SOLUTION, SOLUTION_32))
+KNOWN = (*ALWAYS, *PICTURES, CREDITS, WORKSHEET)
+LAB_ENDINGS = (".py", ".json", ".typ", ".js", ".css")
 
 
-def generate(course: Course, into: Path, db_url: str) -> None:
-    """Run nbgrader's own generate_assignment, into this folder and this gradebook."""
-    from nbgrader.converters import GenerateAssignment, NbGraderException
-    from nbgrader.coursedir import CourseDirectory
-
-    config = deepcopy(course.config)
-    for ours in ("post_convert_hook", "exporter_class"):
-        config.GenerateAssignment.pop(ours, None)
-    folders = CourseDirectory(config=config, assignment_id=ASSIGNMENT, db_url=db_url)
-    folders.root = str(course.root)
-    folders.release_directory = str(into.relative_to(course.root))
-    folders.ignore = ["*"]  # it converts the notebooks, and copies nothing
-    log, errors = logging.Logger("generate"), io.StringIO()
-    log.addHandler(logging.StreamHandler(errors))
-    log.setLevel(logging.ERROR)
-    try:
-        GenerateAssignment(coursedir=folders, config=config, log=log).start()
-    except NbGraderException:
-        causes = re.findall(r"^[\w.]*(?:Error|Entry): (.*)", errors.getvalue(), re.MULTILINE)
-        raise CourseError(
-            f"nbgrader cannot use the notebooks in {course.source}: "
-            f"{causes[-1] if causes else errors.getvalue()}\nThe last handout is unchanged."
-        ) from None
+def files_in(source: Path) -> set[str]:
+    """The paths of the files in source/, but for hidden ones and Python's caches."""
+    paths = (path.relative_to(source) for path in source.rglob("*") if path.is_file())
+    shown = (p for p in paths if not any(part.startswith((".", "__py")) for part in p.parts))
+    return {path.as_posix() for path in shown}
 
 
-def add_files(course: Course, folder: Path) -> list[str]:
-    """Copy the files that are known or named. Returns those of source/ that stay behind."""
-    known = [*FOR_STUDENTS, *(f"data/{name}" for name in DATA_FILES)]
-    present = [p.relative_to(course.source) for p in course.source.rglob("*") if p.is_file()]
-    names = {path.as_posix() for path in present if not any(p[0] in "._" for p in path.parts)}
-    if absent := set(course.settings.handout_files) - names:
+def course_files(course: Course, blanks: Blanks, notebooks: Masters) -> dict[str, bytes]:
+    """The notebooks and what goes with them, by path."""
+    present, named = files_in(course.source), set(course.settings.handout_files)
+    if absent := named - present:
         raise CourseError(f"c.KMeans.handout_files names {min(absent)}: {course.source} lacks it.")
-    wanted = names.intersection([*known, *course.settings.handout_files]).difference(NOTEBOOKS)
-    for extra in folder.glob("*.ipynb"):
-        if extra.name not in NOTEBOOKS:
-            extra.unlink()
-    for name in wanted:
-        write_whole(folder / name, (course.source / name).read_bytes())
-    return sorted(names.difference(wanted, NOTEBOOKS))
+    wanted = named.union(ALWAYS, PICTURES if blanks.names["part2"] else ())
+    if blanks.names["teamwork"]:
+        _require_worksheet(course.source / WORKSHEET)
+        wanted.add(WORKSHEET)
+    if blanks.names["kingfisher"]:
+        wanted.add(CREDITS)
+    names = sorted(wanted.intersection(present).difference(NOTEBOOKS))
+    files = {name: (course.source / name).read_bytes() for name in names}
+    if GUIDE in files:
+        guide = "\n".join(files[GUIDE].decode("utf-8-sig", "replace").splitlines()) + "\n"
+        files[GUIDE] = blanks.fill(guide, GUIDE).encode()
+    return files | {name: f"{nbformat.writes(nb)}\n".encode() for name, nb in notebooks.items()}
 
 
-def add_provided(folder: Path, key: Key) -> None:
-    """Add kmeanslab, with the answers and runs recorded from this course's model."""
-    lab = folder / "kmeanslab"
-    litter = shutil.ignore_patterns("__pycache__", ".*")
-    shutil.copytree(LAB, lab, ignore=litter, copy_function=shutil.copyfile)
-    Shape.of(folder).save(lab / HANDOUT_FILE.name)
-    checks.write_public(key.model, lab / checks.PUBLIC_FILE.relative_to(LAB))
+def _require_worksheet(path: Path) -> None:
     try:
-        runs = lab / recorded.RECORDED_FILE.relative_to(LAB)
-        recorded.write_recorded(key.model, folder / "data", runs)
-    except (OSError, ValueError) as error:
-        raise CourseError(f"A data set in {key.folder / 'data'} cannot be used: {error}") from None
+        openpyxl.load_workbook(path)
+    except (OSError, KeyError, BadZipFile):
+        raise CourseError(f"{path} is missing or is no workbook, and teamwork needs it.") from None
 
 
-def refuse_leaks(folder: Path, key: Key) -> None:
-    """nbgrader hands out whatever a mistyped marker was to hide."""
-    for name in NOTEBOOKS:
-        for cell in read_cells(folder / name):
-            if marker := MARKER.search(cell.source):
-                raise CourseError(
-                    f"{key.folder / name}: cell {cell.grade_id or cell.id} would show students "
-                    f"'{marker[0]}' and what it hides. Write the markers in capitals, in pairs."
-                )
+def lab_files() -> dict[str, bytes]:
+    """The package kmeanslab, by path."""
+    paths = (path for path in sorted(LAB.rglob("*")) if path.suffix in LAB_ENDINGS)
+    names = {path.relative_to(LAB.parent).as_posix(): path for path in paths}
+    return {name: path.read_bytes() for name, path in names.items() if "/." not in name}
+
+
+def record_model(course: Course, key: Key, blanks: Blanks, folder: Path) -> None:
+    """Give the kmeanslab in this folder the course's shape, and the results of its model."""
+    lab, settings, seeds = folder / LAB.name, course.settings, blanks.figures.seeds_used()
+    shape = Shape.of(folder, name=settings.name, due=deadline(course), lms=settings.lms, **seeds)
+    shape.save(lab / HANDOUT_FILE.name)
+    key.write_public_cases(lab / checks.PUBLIC_FILE.relative_to(LAB))
+    runs = lab / recorded.RECORDED_FILE.relative_to(LAB)
+    recorded.write_recorded(key.model, folder / "data", runs)

@@ -1,133 +1,173 @@
 """Making a course, and the handout that students get from it."""
 
-import secrets
 import shutil
 import tempfile
+from collections.abc import Collection
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
 
-from kmeanslab import checks
-from kmeanslab.project import NOTEBOOKS
+import nbformat
+
+from kmeanslab import checks, loadDataset
+from kmeanslab.project import NOTEBOOKS, PART2
 
 from .. import materials
 from ..course import ASSIGNMENT, CONFIG, Course, CourseError
-from ..files import digest, write_whole, zipped_folder
+from ..files import write_whole, zipped_folder
 from ..grading.examine import Examiner
 from ..grading.key import Key, points_in
+from ..migration import wire
 from ..overrides import write_template
-from ..records import read_record, write_record
 from ..sandbox.launch import Launcher
 from ..view.wordings import Wordings
-from . import handout
+from ..wording import some
+from . import handout, options, proofs, start
+from .changes import Released
+from .datasets import DATASETS
+from .masters import Blanks, Masters, read_masters
+from .photo import Photo, photo_files
 
 
-def init(root: Path) -> Course:
+def init(
+    root: Path,
+    parts: int = 2,
+    individual: bool = False,
+    without: Collection[str] = (),
+    earlier: Path | None = None,
+    fresh_data: bool = False,
+    photo: Path | None = None,
+) -> Course:
     """Make a course in a new or empty folder."""
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise CourseError(f"{root} is not empty, and `init` never overwrites. Name a new folder.")
-    source = root / "source" / ASSIGNMENT
-    (source / "data").mkdir(parents=True)
+    old = Course(earlier) if earlier else None
+    masters = read_masters(old.source if old else materials.MASTERS)
+    options.cut(masters, parts, individual, without)
+    files = start.first_files(masters, old, fresh_data) | _as_files(masters)
+    root.mkdir(parents=True, exist_ok=True)
     try:
-        for name in NOTEBOOKS:
-            shutil.copyfile(materials.MASTERS / name, source / name)
-        for name in handout.FOR_STUDENTS:
-            shutil.copyfile(materials.HANDOUT / name, source / name)
-        for name in handout.DATA_FILES:
-            shutil.copyfile(materials.DATA / name, source / "data" / name)
-        config = materials.CONFIG_TEMPLATE.read_text(encoding="utf-8")
-        seed = secrets.randbelow(10**9)
-        write_whole(root / CONFIG, config.replace("seed = 0", f"seed = {seed}"))
+        for name, content in files.items():
+            write_whole(root / "source" / ASSIGNMENT / name, content)
+        write_whole(root / CONFIG, start.first_config(old))
+        wire(root)
         course = Course(root)
         write_template(course)
-        release(course)
+        release(course, photo)
     except BaseException:  # the folder was empty, and half a course would block the next try
         for made in root.iterdir():
-            shutil.rmtree(made) if made.is_dir() else made.unlink()
+            with suppress(OSError):  # it would hide the cause
+                shutil.rmtree(made) if made.is_dir() else made.unlink()
         raise
     return course
 
 
-def release(course: Course) -> list[str]:
-    """Rebuild the handout. Nothing changes unless every step works."""
-    key = Key(course.source, course.settings.seed)
-    with tempfile.TemporaryDirectory(dir=course.root, prefix=".release-") as temporary:
-        draft = Path(temporary)
-        course.gradebook().close()
-        shutil.copyfile(course.db_path, draft / "rehearsal.db")
-        handout.generate(course, draft / "new", f"sqlite:///{draft / 'rehearsal.db'}")
-        built = draft / "new" / ASSIGNMENT
-        _require_model_passes(course, key, confined=False)  # the instructor's own code
-        handout.refuse_leaks(built, key)
-        left_out = handout.add_files(course, built)
-        handout.add_provided(built, key)
-        archive = zipped_folder(built)
-        record = _record(key, built)
-        handout.generate(course, draft / "again", course.db_url)
-        if course.release.exists():
-            course.release.rename(draft / "old")
-        course.release.parent.mkdir(exist_ok=True)
-        built.rename(course.release)
-    Wordings(course).save()
-    write_whole(course.root / "handout.zip", archive)
-    changes = _changes(_last_record(course), record)
-    write_record(course.records / "release.json", record)
-    if left_out:
-        changes.append(f"Left out, as c.KMeans.handout_files lacks them: {', '.join(left_out)}")
-    return [f"Give students {course.root / 'handout.zip'}", *changes]
+def release(course: Course, photo: Path | None = None) -> list[str]:
+    """Rebuild the handout, and say what changed. Nothing does unless every step works."""
+    # These two load nbgrader, which takes seconds and which grading does not need from here.
+    from .notebooks import for_students, without_solutions
+    from .register import register
+
+    with (
+        course.locked(),
+        tempfile.TemporaryDirectory(dir=course.root, prefix=".release-") as temporary,
+        ExitStack() as undo,
+    ):
+        swap = _Swapper(Path(temporary), undo)
+        masters = read_masters(course.source)
+        options.refuse_half_deleted(masters)
+        lines = _complete_source(course, masters, photo, swap)
+        vars(course).pop("shape", None)  # the masters may have changed since it was read
+        key, blanks = Key.of(course), Blanks(course)
+        filled = blanks.fill_masters(masters)
+        stored = {name: without_solutions(course, name, nb) for name, nb in filled.items()}
+        notebooks = {name: for_students(course, name, nb) for name, nb in stored.items()}
+        files = handout.course_files(course, blanks, notebooks)
+        proofs.refuse_leaks(course, filled, files)
+        examiner = Examiner(key, Launcher(course.root, confined=False))  # the instructor's code
+        proofs.require_full_marks(examiner)
+
+        built = Path(temporary, ASSIGNMENT)
+        for name, content in (files | handout.lab_files()).items():
+            write_whole(built / name, content)
+        handout.record_model(course, key, blanks, built)
+        proofs.require_no_marks(examiner, built)
+        public = built / checks.PUBLIC_FILE.relative_to(materials.LAB.parent)
+        last, record = Released.last(course), Released.of(key, public.read_bytes())
+        with course.gradebook() as book:
+            reopened = register(book, stored)
+            swap.write(course.root / "handout.zip", zipped_folder(built))
+            swap.move(built, course.release)
+            Wordings(course).save()
+            book.db.commit()
+        undo.pop_all()
+        record.save(course)
+    if left_out := handout.files_in(course.source).difference(files, handout.KNOWN, NOTEBOOKS):
+        lines.append(
+            f"Left out, as c.KMeans.handout_files lacks them: {some(sorted(left_out), 30)}"
+        )
+    if reopened:
+        lines.append(f"The typed marks on {some(reopened)} need attention: the maximum changed.")
+    lines += proofs.leftovers(blanks, filled) + (record.changes_since(last) if last else [])
+    return [f"Give students {course.root / 'handout.zip'}", *lines]
 
 
 def require_released(course: Course, key: Key, confined: bool) -> None:
     """Refuse masters that the gradebook does not match, or that fail their own tests."""
-    released = all((course.release / name).exists() for name in NOTEBOOKS)
-    if not released or points_in(course.release) != key.points:
+    if points_in(course.release) != key.points:
         raise CourseError(
             f"The points or cells in {course.source} are not those last released. "
             "Run `kmeans-course release` first."
         )
-    if _last_record(course).get("key") != key.fingerprint:
-        _require_model_passes(course, key, confined)
+    last = Released.last(course)
+    if not last or last.key != key.fingerprint:
+        proofs.require_full_marks(Examiner(key, Launcher(course.root, confined)))
 
 
-def _require_model_passes(course: Course, key: Key, confined: bool) -> None:
-    examiner = Examiner(key, Launcher(course.root, confined))
-    for test in key.tests:
-        attempt = examiner.best_attempt(test, examiner.model_code, [])
-        if attempt.points < test.points or attempt.failure:
-            why = attempt.failure + "".join(v.evidence() for v in attempt.verdicts.values())
-            raise CourseError(
-                f"The model answer earns {attempt.points:g} of {test.points:g} in cell {test.name} "
-                f"of {course.source / test.notebook}. Mend the test or the answer.\n{why.strip()}"
-            )
+class _Swapper:
+    """Puts new files and folders in place, and the old ones back when `undo` is closed."""
+
+    def __init__(self, scratch: Path, undo: ExitStack) -> None:
+        self._scratch, self._undo = scratch, undo
+
+    def move(self, new: Path, target: Path) -> None:
+        target.parent.mkdir(exist_ok=True)
+        aside = Path(tempfile.mkdtemp(dir=self._scratch))
+        if target.exists():
+            shutil.move(target, aside / "old")
+            self._undo.callback(shutil.move, aside / "old", target)
+        shutil.move(new, target)
+        self._undo.callback(shutil.move, target, aside / "new")
+
+    def write(self, target: Path, content: bytes) -> None:
+        (self._scratch / "file").write_bytes(content)
+        self.move(self._scratch / "file", target)
 
 
-def _record(key: Key, built: Path) -> dict[str, Any]:
-    rules: dict[str, Any] = {
-        f"{function}: {name}": rule
-        for function, table in checks.describe_rules().items()
-        for name, rule in table.items()
-    }
-    rules |= {f"the hidden tests in {test.name}": digest([test.source]) for test in key.tests}
-    public = built / "kmeanslab" / checks.PUBLIC_FILE.relative_to(materials.LAB)
-    rules["the model's answers to the self-checks"] = digest([public.read_bytes()])
-    return {"key": key.fingerprint, "points": key.points, "rules": rules}
+def _complete_source(
+    course: Course, masters: Masters, photo: Path | None, swap: _Swapper
+) -> list[str]:
+    """Write into source/ what follows from the rest of it, and return lines that say so."""
+    data, lines = course.source / "data", []
+    if closed := options.replace_deleted_report(masters):
+        swap.write(course.source / closed, _as_files(masters)[closed])
+        lines.append(
+            f"There is no report, so {closed} now ends with the marked items and submit()."
+        )
+    if photo and PART2 not in masters:
+        raise CourseError("This course has no Part II, so it has no use for a photo.")
+    try:
+        for name in DATASETS:
+            loadDataset(data / name)
+        for name, content in (photo_files(photo) if photo else {}).items():
+            swap.write(data / name, content)
+        if PART2 in masters:
+            any_seed = "figures.picture_seed" in str(masters[PART2])
+            for name, content in Photo(data).new_solutions(any_seed).items():
+                swap.write(data / name, content)
+    except (ValueError, FileNotFoundError) as error:
+        raise CourseError(f"A data set or picture cannot be used: {error}") from None
+    return lines
 
 
-def _last_record(course: Course) -> dict[str, Any]:
-    return read_record(course.records / "release.json")
-
-
-def _changes(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-    """What would make work done on the last handout grade differently now."""
-    if not old:
-        return []
-    lines = []
-    for cell in {**old["points"], **new["points"]}:
-        was, now = old["points"].get(cell, 0), new["points"].get(cell, 0)
-        if was != now:
-            lines.append(f"Points changed: {cell} was {was:g} and is now {now:g}.")
-    for rule in {**old["rules"], **new["rules"]}:
-        if old["rules"].get(rule) != new["rules"].get(rule):
-            lines.append(f"Rule changed: {rule}.")
-    if not lines:
-        return ["Work done on the last handout grades as before."]
-    return [*lines, "This applies to work done on the last handout too: tell your students."]
+def _as_files(masters: Masters) -> dict[str, bytes]:
+    return {name: f"{nbformat.writes(master)}\n".encode() for name, master in masters.items()}
