@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test assignment
+.PHONY: demo test assignment wine
 
 # Each demo gets a folder of its own, so nothing that you marked in an earlier one is lost.
 demo: .venv/installed
@@ -16,6 +16,11 @@ test: .venv/installed-test
 # Run this after editing the masters or the rules.
 assignment: .venv/installed
 	$(BIN)/python autograder/update_assignment.py
+
+# Needs micromamba, and Debian's wine, wine64 and binutils-mingw-w64-x86-64.
+wine: .venv/installed
+	$(BIN)/pip install --quiet uv
+	PATH="$(CURDIR)/$(BIN):$$PATH" tests/systems/wine.sh .wine
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed.')"

@@ -2,6 +2,7 @@
 #   conda env create -f environment.yml
 #   conda activate kmeans-course
 #   kmeans-course demo demo-course
+# On a Linux that lacks libseccomp, add: conda install libseccomp
 name: kmeans-course
 channels:
   - conda-forge

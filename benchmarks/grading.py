@@ -1,80 +1,99 @@
-"""Grading against stock nbgrader, on the same notebooks and tests, in one run.
+"""Grading against stock nbgrader, on the same hand-ins and tests, in one run.
 
-python benchmarks/grading.py [--students 40] [--large 400]
+python benchmarks/grading.py [--students 40] [--large 300] [--no-stock]
 """
 
 import argparse
 import json
+import os
 import random
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from kmeansgrader.course import Course
+from kmeansgrader.demo.answers import model_answers, report_answers
 from kmeansgrader.demo.work import student_files
-from kmeansgrader.files import zipped
+from kmeansgrader.files import write_whole, zipped
+from kmeansgrader.marking.marks import class_marks
+from kmeansgrader.migration import WIRING_FILE
 from kmeansgrader.release.stage import init
 from kmeanslab.project import FUNCTIONS
 
 ANSWERS = Path(__file__).parents[1] / "tests" / "answers"
-# Slips that hurt no other function, since stock nbgrader would charge for them twice.
-SLIPS = {"imageCompress": "wrong_truncates", "compressionRatio": "wrong_floor_log2"}
-STOCK_CONFIG = """c = get_config()
-c.KMeans.seed = {seed}
-c.CourseDirectory.ignore = [".ipynb_checkpoints", "__pycache__", "feedback", "data"]
-"""
+Files = dict[str, bytes]
 
 
-def make_class(course: Course, size: int) -> dict[str, dict[str, bytes]]:
-    """Students who work alone, each with a draw of the loop and vectorised sample answers."""
+def real_hand_in(course: Course, folder: Path) -> Files:
+    """What submit() makes of the model answers: notebooks with outputs, PDFs and the worksheet."""
+    shutil.copytree(course.release, folder)
+    answers = model_answers(course) | report_answers({"ada": "Ada Example"})
+    for name, content in student_files(course.release, answers).items():
+        write_whole(folder / name, content)
+    command = [sys.executable, "-c", "import kmeanslab; kmeanslab.submit()"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    with zipfile.ZipFile(folder / "kmeans_handin.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def make_class(template: Files, size: int) -> dict[str, Files]:
+    """Students who work alone, with a seeded draw of sample answers. Every fifth has a mistake."""
     draw = random.Random(size)
+
+    def sample(function: str, kind: str) -> str:
+        # Scratch code that rebinds a builtin breaks later cells under stock nbgrader.
+        paths = sorted(
+            p for p in ANSWERS.glob(f"{function}/{kind}_*.py") if "scratch" not in p.name
+        )
+        return draw.choice(paths).read_text(encoding="utf-8")
+
     uploads = {}
     for number in range(size):
-        answers = {"results_summary": f"A model-written report, number {number}."}
-        for function in FUNCTIONS:
-            # Scratch code that rebinds a builtin breaks later cells under stock nbgrader.
-            paths = sorted((ANSWERS / function).glob("right_*.py"))
-            path = draw.choice([path for path in paths if "scratch" not in path.name])
-            if function in SLIPS and draw.random() < 0.25:
-                path = path.with_stem(SLIPS[function])
-            answers[function] = path.read_text(encoding="utf-8")
-        if "means.tolist()" in answers["kMeansCompute"]:
-            # Some samples need an array from it. We would lend them one; stock nbgrader cannot.
-            answers["imageCompress"] = (ANSWERS / "imageCompress" / "right_plain.py").read_text()
-        uploads[f"student{number:03}"] = student_files(course.release, answers)
+        student = f"student{number:03}"
+        answers = {function: sample(function, "right") for function in FUNCTIONS}
+        if number % 5 == 0:
+            function = draw.choice(list(FUNCTIONS))
+            answers[function] = sample(function, "wrong")
+        answers |= report_answers({student: f"Student Number{number}"})
+        uploads[student] = {
+            name: _with(content, answers) if name.endswith(".ipynb") else content
+            for name, content in template.items()
+        }
+        for name in (name for name in template if name.endswith(".pdf")):
+            uploads[student][name] += f"%{student}\n".encode()  # no two are alike
     return uploads
 
 
-def only_graded_cells(content: bytes) -> bytes:
-    """Tag demo, widget and self-check cells so that stock nbgrader skips them too."""
+def _with(content: bytes, answers: dict[str, str]) -> bytes:
+    """These answers typed in, and the cells that we do not run tagged for stock to skip too."""
     notebook = json.loads(content)
     for cell in notebook["cells"]:
+        grade_id = cell["metadata"].get("nbgrader", {}).get("grade_id")
+        cell["source"] = answers.get(grade_id, cell["source"])
         tags = cell["metadata"].setdefault("tags", [])
         if {"demo", "explore", "check", "submit"} & set(tags):
             tags.append("skip-execution")
-    return json.dumps(notebook).encode()
+    return json.dumps(notebook, indent=1).encode()
 
 
-def submit_all(course: Course, uploads: dict[str, dict[str, bytes]]) -> None:
-    for student, files in uploads.items():
-        course.submitted(student).mkdir(parents=True)
-        for name, content in files.items():
-            (course.submitted(student) / name).write_bytes(only_graded_cells(content))
-
-
-def measure(course: Course, *command: str) -> tuple[float, float]:
+def measure(course: Course, *command: str, **environment: str) -> tuple[float, float]:
     """Seconds, and the peak megabytes of all its processes together."""
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
-        run = psutil.Popen(
-            [sys.executable, "-m", *command], cwd=course.root, stdout=log, stderr=log
-        )
+        options = {
+            "cwd": course.root,
+            "stdout": log,
+            "stderr": log,
+            "env": os.environ | environment,
+        }
+        run = psutil.Popen([sys.executable, "-m", *command], **options)
         while True:
             with suppress(psutil.Error):
                 family = [run, *run.children(recursive=True)]
@@ -86,52 +105,74 @@ def measure(course: Course, *command: str) -> tuple[float, float]:
                 return time.perf_counter() - start, peak / 2**20
 
 
-def grade(course: Course, uploads: dict[str, dict[str, bytes]]) -> tuple[float, float]:
-    download = course.root.with_suffix(".zip")
-    download.write_bytes(
-        zipped({f"{s}/hand-in.zip": zipped(files) for s, files in uploads.items()})
-    )
-    return measure(course, "kmeansgrader", "grade", ".", str(download))
+def download_of(uploads: dict[str, Files], path: Path) -> str:
+    with zipfile.ZipFile(path, "w") as archive:
+        for student, files in uploads.items():
+            archive.writestr(f"{student}/kmeans_handin.zip", zipped(files))
+    return str(path)
 
 
-def marks(course: Course) -> dict[str, float]:
-    with course.gradebook() as book:
-        return {s.student_id: round(s.score, 2) for s in book.assignment_submissions("kmeans")}
+def size_of(folder: Path) -> int:
+    """Bytes on disk: a file with several names counts once."""
+    stats = (path.stat() for path in folder.rglob("*") if path.is_file())
+    return sum({stat.st_ino: stat.st_size for stat in stats}.values())
 
 
-def main(students: int, large: int, folder: Path) -> None:
+def programs(course: Course) -> dict[str, float | None]:
+    return {key: marks.programs for key, marks in class_marks(course).students.items()}
+
+
+def main(students: int, large: int, no_stock: bool, folder: Path) -> None:
     blank = init(folder / "blank")
-    ours, plain, stock, big = (
+    ours, unforked, plain, stock, big = (
         Course(shutil.copytree(blank.root, folder / name))
-        for name in ("ours", "plain", "stock", "big")
+        for name in ("ours", "unforked", "plain", "stock", "big")
     )
-    (stock.root / "nbgrader_config.py").write_text(STOCK_CONFIG.format(seed=blank.settings.seed))
-    uploads = make_class(blank, students)
-    submit_all(plain, uploads)
-    submit_all(stock, uploads)
-    grade_time, grade_memory = grade(ours, uploads)
-    plain_time, plain_memory = measure(plain, "nbgrader", "autograde", "kmeans")
-    stock_time, stock_memory = measure(stock, "nbgrader", "autograde", "kmeans")
-    both = stock_time + measure(stock, "nbgrader", "generate_feedback", "kmeans")[0]
-    assert marks(ours) == marks(plain) == marks(stock), (marks(ours), marks(plain), marks(stock))
-    print("| Command | Students | Seconds | Peak MB | Against stock |\n|---|---|---|---|---|")
-    for command, seconds, memory, rival in [
-        ("stock `autograde`", stock_time, stock_memory, stock_time),
-        ("`nbgrader autograde` with our config", plain_time, plain_memory, stock_time),
-        ("stock `autograde` and `generate_feedback`", both, stock_memory, both),
-        ("`kmeans-course grade`", grade_time, grade_memory, both),
-    ]:
-        print(f"| {command} | {students} | {seconds:.1f} | {memory:.0f} | {rival / seconds:.1f}× |")
+    (stock.root / WIRING_FILE).unlink()
+    template = real_hand_in(blank, folder / "student")
+    uploads = make_class(template, students)
+    for course in (plain, stock):
+        for student, files in uploads.items():
+            for name, content in files.items():
+                write_whole(course.submitted(student) / name, content)
+    grade = ("kmeansgrader", "grade", ".", download_of(uploads, folder / "class.zip"))
+    autograde = ("nbgrader", "autograde", "kmeans")
+    alone = both = (0.0, 0.0)
+    if not no_stock:
+        alone = measure(stock, *autograde)
+        both = alone[0] + measure(stock, "nbgrader", "generate_feedback", "kmeans")[0], alone[1]
+    rows = [
+        ("stock `autograde`", students, alone, alone),
+        ("`nbgrader autograde`, ours", students, measure(plain, *autograde), alone),
+        ("the same again, nothing changed", students, measure(plain, *autograde), None),
+        ("stock `autograde` and `generate_feedback`", students, both, both),
+        ("`kmeans-course grade`", students, measure(ours, *grade), both),
+        ("the same without fork", students, measure(unforked, *grade, KMEANS_NO_FORK="1"), both),
+    ]
+    assert programs(ours) == programs(plain) == programs(unforked)
+    sizes = [size_of(ours.root) / Path(grade[-1]).stat().st_size]
     if large:
-        uploads = make_class(blank, large)
+        grade = (*grade[:-1], download_of(make_class(template, large), folder / "large.zip"))
         for command in ("`kmeans-course grade`", "the same again, nothing changed"):
-            seconds, memory = grade(big, uploads)
-            print(f"| {command} | {large} | {seconds:.1f} | {memory:.0f} | |")
+            rows.append((command, large, measure(big, *grade), None))
+        sizes.append(size_of(big.root) / Path(grade[-1]).stat().st_size)
+    print("| Command | Students | Seconds | Peak MB | Against stock |\n|---|--:|--:|--:|--:|")
+    for command, count, (seconds, memory), rival in rows:
+        ratio = f"{rival[0] / seconds:.1f}×" if rival and rival[0] else ""
+        print(f"| {command} | {count} | {seconds:.1f} | {memory:.0f} | {ratio} |")
+    print(f"\nA hand-in is {len(zipped(template)) / 1e6:.2f} MB.")
+    print("The course folder is", " and ".join(f"{s:.2f}" for s in sizes), "times the download.")
+    if not no_stock:
+        with stock.gradebook() as book:
+            theirs = {s.student_id: s.code_score for s in book.assignment_submissions("kmeans")}
+        agree = sum((points == 12) == (theirs[key] == 12) for key, points in programs(ours).items())
+        print(f"Stock and we agree on who has full marks for {agree} of {students}.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=40)
-    parser.add_argument("--large", type=int, default=400)
+    parser.add_argument("--large", type=int, default=300)
+    parser.add_argument("--no-stock", action="store_true", help="time only our own commands")
     with tempfile.TemporaryDirectory() as temporary:
         main(**vars(parser.parse_args()), folder=Path(temporary))

@@ -5,7 +5,6 @@ from hypothesis import settings
 
 from kmeansgrader.course import Course
 from kmeansgrader.materials import model_functions
-from kmeansgrader.migration import wire
 
 pytest_plugins = ["grader_fixtures"]
 
@@ -26,9 +25,7 @@ def pristine_course(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("secrets.randbelow", lambda limit: 2027)
-        course = init(tmp_path_factory.mktemp("pristine"))
-    wire(course.root)
-    return course
+        return init(tmp_path_factory.mktemp("pristine"))
 
 
 @pytest.fixture

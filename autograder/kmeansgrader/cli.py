@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .course import Course, CourseError
-from .migration import opened, wire
+from .migration import opened
 
 Lines = Iterator[str]
 
@@ -29,7 +29,6 @@ def init(folder: Path, **options: Any) -> Lines:
     from .sandbox.launch import Launcher, NoConfinement
 
     course = init(folder, **options)
-    wire(course.root)
     yield f"Made the course in {course.root}"
     yield f"Give students {course.root / 'handout.zip'}"
     yield f"Set the due date in {course.root / 'nbgrader_config.py'}"

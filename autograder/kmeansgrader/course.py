@@ -78,8 +78,6 @@ class Course:
         self.release = self.root / "release" / ASSIGNMENT
         self.records = self.root / "records"
         self.results = self.root / "results"
-        self.db_path = self.root / "gradebook.db"
-        self.db_url = f"sqlite:///{self.db_path}"
 
     @cached_property
     def shape(self) -> Shape:

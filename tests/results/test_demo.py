@@ -64,7 +64,7 @@ def test_returned_pages_hold_no_marking_note_or_hidden_test(shown):
 def test_a_mark_typed_in_formgrader_reaches_both_partners(shown, tmp_path):
     course = Course(shutil.copytree(shown[0].root, tmp_path / "course"))
     team = answers.report_answers({"aexample": "Ada Example", "bsample": "Ben Sample"})
-    work = answers.model_answers(course.source) | team | {"applications_1": SCRIPTS}
+    work = answers.model_answers(course) | team | {"applications_1": SCRIPTS}
     folder = "41001-88210 - Ada Example - Oct 5, 2026 1105 PM"
     files = {f"{folder}/{name}": data for name, data in student_files(course.release, work).items()}
     (tmp_path / "later.zip").write_bytes(zipped(files))

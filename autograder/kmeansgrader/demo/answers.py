@@ -1,10 +1,9 @@
 """Model-written answers for the made-up class. None of this is a real student's work."""
 
 import re
-from pathlib import Path
 
-from kmeanslab.notebook.cells import read_cells
-from kmeanslab.project import NOTEBOOKS
+from ..course import Course
+from ..release.masters import filled_masters
 
 LABEL = "*(Model-written for the demo.)*"
 
@@ -75,9 +74,9 @@ REFLECTIONS = [
 ]
 
 
-def model_answers(masters: Path) -> dict[str, str]:
+def model_answers(course: Course) -> dict[str, str]:
     """Every answer cell of the master notebooks, as a student would have typed it."""
-    cells = [cell for name in NOTEBOOKS for cell in read_cells(masters / name)]
+    cells = [cell for notebook in filled_masters(course).values() for cell in notebook]
     markers = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
     return {
         cell.grade_id: markers.sub("", cell.source).strip()

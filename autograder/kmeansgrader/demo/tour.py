@@ -10,7 +10,6 @@ from ..files import write_whole
 from ..grading.stage import grade
 from ..marking.marks import class_marks
 from ..marking.sheet import read_sheets, write_sheet
-from ..migration import wire
 from ..release.stage import init
 from ..reports.export import export
 from ..reports.scores import csv_text
@@ -35,7 +34,6 @@ jtemplate;4;3;3;4;2;;
 
 def tour(root: Path) -> list[str]:
     course = _with_due_date(init(root))
-    wire(course.root)
     given = course.root / "made-up"
     write_whole(given / "download.zip", uploads.download(course))
     write_whole(given / "roster.csv", uploads.roster())

@@ -97,7 +97,7 @@ def story(student: str) -> str:
 
 def download(course: Course) -> bytes:
     """The zip of everyone's uploads."""
-    model, pdf = answers.model_answers(course.source), _stand_in_pdf()
+    model, pdf = answers.model_answers(course), _stand_in_pdf()
     entries = {"index.html": b"<html><body>The class's comments would be here.</body></html>"}
     for upload in UPLOADS:
         members, uploader = {key: NAMES[key] for key in upload.team}, upload.team[0]
