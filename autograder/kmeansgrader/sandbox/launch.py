@@ -11,9 +11,9 @@ from .processes import NoConfinement, Starter
 from .processes import Started as Started
 
 REMEDIES = {
-    "landlock": "Grade on a Linux that has Landlock switched on and libseccomp installed, or as "
-    "root. Keep Python, this project and TMPDIR on Linux's own disk: Landlock fails on WSL's "
-    "/mnt/c and on folders shared with Docker Desktop.",
+    "landlock": "Grade on a Linux with Landlock switched on, or as root. If libseccomp is missing, "
+    "install it with apt, dnf or conda. Keep Python, this project and TMPDIR on Linux's own disk: "
+    "Landlock fails on WSL's /mnt/c and on folders shared with Docker Desktop.",
     "unprivileged": "Install libseccomp, and let every user read Python's libraries. Keep the "
     "course on a disk where `chmod` works, owned by someone other than `nobody`.",
     "seatbelt": "Install nono-py, and run from Terminal, outside any other sandbox. Failing that, "

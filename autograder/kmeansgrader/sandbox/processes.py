@@ -151,5 +151,6 @@ def _exit_code(control: socket.socket, pid: int) -> int | None:
 
 
 def _stop(control: socket.socket, server: psutil.Popen) -> None:
-    control.close()
+    with control:
+        control.shutdown(socket.SHUT_RDWR)  # a forked grader may hold a copy of it open
     server.wait()
