@@ -2,15 +2,15 @@
 
 Every move is to a value that the explorer has not shown before. The baseline is `interact` with
 pyplot, drawing the same scene at the same size through the inline backend. It gets the explorer's
-own caching of the student's results, so the two differ only in how they draw. Times run from
-setting the control until the picture is encoded, and leave out the browser.
+own caching of the student's results. Times run from setting the control until the picture is
+encoded, and leave out the browser. The sweep shows a new k's run first, and then adds the seeds.
 """
 
 import io
 import sys
 import tempfile
 import time
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from statistics import median
 
@@ -24,6 +24,7 @@ from PIL import Image
 import kmeanslab
 from kmeansgrader.materials import model_functions
 from kmeanslab.explorers.painter import DPI, STYLE, WIDTH
+from kmeanslab.project import EXPLORER_SETTINGS
 
 MODEL = model_functions()
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter  # --cpu: a busy machine
@@ -45,8 +46,18 @@ def seconds(control, value):
     return clock() - start
 
 
+def first_and_last(explorer, control, value):
+    """Seconds until the first picture, and until the last."""
+    start, pictures = clock(), []
+    explorer.view.observe(lambda _: pictures.append(clock() - start), "value")
+    last = seconds(control, value)
+    explorer.view.unobserve_all()
+    return min([*pictures, last]), last
+
+
 def new_values(control):
     """About ten of the control's other values."""
+    control = getattr(control, "slider", control)
     if isinstance(control, ipywidgets.IntSlider):
         values = range(control.min + 1, control.max)
     else:
@@ -67,22 +78,23 @@ def with_interact(explorer, name):
             plt.show()
         print(scene.caption())
 
-    explorer.redraw = lambda: None
+    explorer.act = lambda action: None
     ipywidgets.interact(draw, value=explorer.controls[name])
     return explorer
 
 
 def compare(make, name):
-    """The median seconds of a move, ours and the baseline's. The two take turns."""
-    ours, theirs = [], []
-    fast, slow = make().controls[name], with_interact(make(), name).controls[name]
+    """The median seconds of a move: our first picture, our last, and the baseline's, in turns."""
+    times = []
+    Path(EXPLORER_SETTINGS).unlink(missing_ok=True)  # or they would open as the last was left
+    fast, slow = make(), with_interact(make(), name)
     shown = InteractiveShell.instance().display_pub.outputs
-    for value in new_values(fast):
-        ours.append(seconds(fast, value))
+    for value in new_values(fast.controls[name]):
+        ours = first_and_last(fast, fast.controls[name], value)
         shown.clear()
-        theirs.append(seconds(slow, value))
+        times.append((*ours, seconds(slow.controls[name], value)))
         assert "image/png" in shown[0]["data"], "the baseline drew nothing"
-    return median(ours), median(theirs)
+    return map(median, zip(*times, strict=True))
 
 
 def compression(picture):
@@ -104,23 +116,23 @@ def main():
     shell.display_formatter.active_types = shell.display_formatter.format_types
     plt.switch_backend("module://matplotlib_inline.backend_inline")
     configure_inline_support(shell, "inline")  # what a kernel does on start
-    print("| Explorer | Control | Ours (ms) | interact (ms) | Times as fast |")
-    print("|---|---|--:|--:|--:|")
+    print("| Explorer | Control | First picture (ms) | Last (ms) | interact (ms) | Ratio |")
+    print("|---|---|--:|--:|--:|--:|")
     sliders = {steps: ("step", "tol", "seed", "k"), sweep: ("limit", "tol", "seed", "k")}
     for make, names in sliders.items():
         for name in names:
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                ours, theirs = compare(make, name)
-            cells = f"{ours * 1000:.0f} | {theirs * 1000:.0f} | {theirs / ours:.1f}"
-            print(f"| {make.__name__} | {name} | {cells} |")
+                first, last, theirs = compare(make, name)
+            cells = " | ".join(f"{1000 * each:.0f}" for each in (first, last, theirs))
+            print(f"| {make.__name__} | {name} | {cells} | {theirs / first:.1f} |")
     print("\n| Picture | Opening (s) | Median move (s) | Slowest move (s) |\n|---|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        phone = Path(folder) / "12 megapixels.jpg"
-        Image.fromarray(kmeanslab.readImage("bird_large.tiff")).resize((4000, 3000)).save(phone)
-        for picture in (Path("bird_small.png"), Path("bird_large.tiff"), phone):
-            cells = " | ".join(f"{value:.2f}" for value in compression(picture))
-            print(f"| {picture.name} | {cells} |")
+    phone = "12 megapixels.jpg"
+    Image.fromarray(kmeanslab.readImage("bird_large.tiff")).resize((4000, 3000)).save(phone)
+    for picture in ("bird_small.png", "bird_large.tiff", phone):
+        cells = " | ".join(f"{value:.2f}" for value in compression(picture))
+        print(f"| {picture} | {cells} |")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        main()

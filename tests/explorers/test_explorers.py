@@ -1,8 +1,10 @@
 """The explorers without a browser: what they say, reuse and save."""
 
+import re
+import sys
 import threading
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, ModuleType
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -15,8 +17,12 @@ from kmeanslab import euclidean, exploreCompression, exploreSteps, exploreSweep,
 from kmeanslab.explorers import student
 from kmeanslab.explorers.painter import Painter
 from kmeanslab.explorers.photos import Compressed, apply_palette
-from kmeanslab.provided.datasets import STUCK_SEED
-from kmeanslab.provided.images import psnr
+from kmeanslab.notebook.advice import NotReady
+from kmeanslab.project import find_data
+from kmeanslab.provided.images import palette_png, psnr, saveImage, split_colours
+from kmeanslab.shape import this_handout
+
+STUCK_SEED = this_handout().stuck_seed
 
 
 def move(explorer, **values):
@@ -27,7 +33,7 @@ def move(explorer, **values):
 
 def press(explorer, label):
     rows = [row for row in explorer.children if hasattr(row, "children")]
-    next(b for r in rows for b in r.children if b.description == label).click()
+    next(b for r in rows for b in r.children if getattr(b, "description", "") == label).click()
     return explorer.status.value
 
 
@@ -44,6 +50,74 @@ def test_steps_alternate_and_stop_at_the_tolerance(model):
     assert "is below the tolerance 0.01: stop" in move(steps, step=steps.step.max)
     assert "is below the tolerance 10: stop" in move(steps, tol=10)
     assert steps.step.max == 2
+
+
+def test_steps_stop_where_the_function_does(model):
+    def acts_on(tolerance):
+        return lambda data, k, f, tol, *rest: model["kMeansCompute"](data, k, f, tolerance, *rest)
+
+    hasty, endless = exploreSteps(acts_on(np.inf)), exploreSteps(acts_on(0))
+    assert (hasty.step.max, endless.step.max) == (2, 60)
+    assert "not below the tolerance 0.01, but your function stops here" in move(hasty, step=2)
+    assert "is below the tolerance 0.01, but your function goes on" in move(endless, step=20)
+    sweep = exploreSweep(acts_on(np.inf), model["labelKMeans"])
+    assert "1 of 5.\nYour function stopped early" in sweep.caption
+
+
+def test_an_open_explorer_follows_a_mended_function_or_helper(model, monkeypatch):
+    notebook = ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", notebook)
+    notebook.right = model["kMeansCompute"]
+    exec("def mine(*args): raise NotImplementedError", vars(notebook))
+    steps, drawn = exploreSteps(notebook.mine), []
+    steps.scenes = lambda scenes=steps.scenes: drawn.append(1) or scenes()
+
+    def run_cell(source):
+        exec(source, vars(notebook))
+        steps.follow_code()
+
+    mended = "def mine(data, k, f, tol, *rest): return right(data, k, f, helper(tol), *rest)"
+    run_cell(f"def helper(tol): return 99\n{mended}")
+    assert steps.step.max == 2 and "does not pass" in steps.warning.value
+    run_cell("def helper(tol): return tol")
+    assert steps.step.max == 10 and steps.warning.value == ""
+    run_cell("def helper(tol): return tol\nscratch = 1")
+    assert len(drawn) == 2
+
+
+def test_an_explorer_reopens_as_it_was_left(model):
+    Image.radial_gradient("L").save("mine.png")
+    photo = exploreCompression(model["imageCompress"])
+    assert not Path("explorer_settings.json").exists()
+    photo.own.value = "mine.png"
+    left = move(photo, k=5, tol=0.02, side=32)
+    assert exploreCompression(model["imageCompress"]).caption == left
+    Path("mine.png").unlink()
+    assert re.match(r"5 colours.*\nbird_small", exploreCompression(model["imageCompress"]).caption)
+    left = move(exploreSteps(), dataset=2, step=3)
+    assert exploreSteps().caption == left
+
+
+@pytest.mark.parametrize("saved", ["", "[1]", "{%s: 1}", '{%s: {"k": [], "tol": NaN}}'])
+def test_damaged_settings_are_ignored(saved):
+    opening = exploreSteps()
+    Path("explorer_settings.json").write_text(saved.replace("%s", f'"{opening.name}"'))
+    assert exploreSteps().caption == opening.caption
+
+
+def test_a_data_set_is_named_in_any_way_or_refused_in_one_line():
+    assert exploreSteps(dataset="dataset2").values()["dataset"] == 2
+    with pytest.raises(NotReady, match="dataset must be 1 or 2, not 3"):
+        exploreSteps(dataset=3)
+
+
+def test_a_new_k_shows_its_run_before_the_other_seeds_are_tried(sweep):
+    views = []
+    sweep.view.observe(lambda change: views.append(change.new), "value")
+    headline = move(sweep, k=4).partition("\n")[0]
+    move(sweep, k=3)
+    assert ["Trying the other seeds" in view for view in views] == [True, False, False]
+    assert headline in views[0]
 
 
 def test_recorded_steps_tell_the_same_story_and_say_that_they_are_recorded(model):
@@ -65,7 +139,7 @@ def test_the_sweep_says_why_the_run_stopped(sweep):
     assert "5 of 5.\nIt stopped at the limit, with the means still moving" in sweep.caption
     assert "stopped because no mean moved as much as the tolerance" in move(sweep, limit=30)
     used = sweep.scene().outcome.iterations
-    assert "at the limit, just when" in move(sweep, limit=used)
+    assert "at the limit, and no mean moved" in move(sweep, limit=used)
     assert move(sweep, dataset=1).startswith("Accuracy 100.0%, with 0 of")
 
 
@@ -92,6 +166,7 @@ def test_results_are_reused_but_not_by_the_next_explorer(model):
     move(sweep, limit=9)
     move(sweep, limit=5)
     move(sweep, limit=9)
+    Path("explorer_settings.json").unlink()
     assert len(calls) == opening + 1
     exploreSweep(counted, model["labelKMeans"])
     assert len(calls) == 2 * opening + 1
@@ -196,13 +271,13 @@ def test_the_other_explorers_name_the_function_at_fault(model):
     photo = exploreCompression(lambda image, k, *args: (np.full((k, 3), 0.5), image[..., 0]))
     assert photo.caption.startswith("imageCompress returned 0.5 in palette")
     assert "no picture to save" in press(photo, "Save as PNG")
-    assert list(Path().iterdir()) == []
+    assert not Path("kept_runs.json").exists() and not list(Path().glob("*.png"))
 
 
 def test_compression_reports_the_students_own_result(model):
     explorer, bird = exploreCompression(model["imageCompress"]), readImage("bird_small.png")
     move(explorer, side=128, k=32)
-    palette, indices = model["imageCompress"](bird, 32, 0.001, 20, 17)
+    palette, indices = model["imageCompress"](bird, 32, 0.001, 20, 15)
     assert "82,688 bits instead of 393,216" in explorer.caption
     assert f"PSNR {psnr(bird, palette[indices]):.1f} dB" in explorer.caption
     for label in ("Save as PNG", "Save as TIFF", "Save as PNG"):
@@ -211,7 +286,10 @@ def test_compression_reports_the_students_own_result(model):
         with Image.open(f"bird_small_32_colours{ending}") as saved:
             assert saved.mode == "P"
             assert (np.array(saved.convert("RGB")) == palette[indices]).all()
-    assert f"{Path('bird_small_32_colours.png').stat().st_size:,} bytes" in explorer.caption
+    size = saveImage("mine.png", palette[indices])
+    assert Path("bird_small_32_colours.png").read_bytes() == Path("mine.png").read_bytes()
+    assert f"has {find_data('bird_small.png').stat().st_size:,} bytes" in explorer.caption
+    assert f"the result shown has {size:,}" in explorer.caption
 
 
 @given(st.integers(1, 40), st.integers(1, 40), st.integers(2, 256))
@@ -220,11 +298,13 @@ def test_counted_bits_agree_with_the_formula(model, height, width, k):
     assert result.bits == model["compressionRatio"](height, width, k)[0]
 
 
-def test_applying_a_palette_is_close_to_recolouring(model):
-    bird = readImage("bird_large.tiff")
-    palette, _ = model["imageCompress"](bird[::16, ::16], 32, 0.001, 20, 0)
-    exact = psnr(bird, model["recolorImage"](bird, palette))
-    assert 0 <= exact - apply_palette(bird, palette).quality < 0.1
+@given(st.integers(0, 999), st.sampled_from([4, 30, 256]), st.integers(1, 32))
+def test_applying_a_palette_is_recolouring_however_dark_the_photo(model, seed, levels, k):
+    random = np.random.RandomState(seed)
+    photo, palette = (random.randint(0, levels, shape, np.uint8) for shape in [(9, 7, 3), (k, 3)])
+    result, expected = apply_palette(photo, palette), model["recolorImage"](photo, palette)
+    assert np.array_equal(result.image, expected)
+    assert result.png_bytes == len(palette_png(*split_colours(expected)))
 
 
 def test_a_phone_photo_is_saved_upright_at_full_size(model):

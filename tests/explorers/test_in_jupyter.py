@@ -27,8 +27,9 @@ CELLS = [
     "exploreSteps()",
     "exploreSweep(kMeansCompute, labelKMeans)",
     "exploreCompression(imageCompress)",
-    "def unwritten(*args):\n    raise NotImplementedError\nexploreSteps(unwritten)",
+    "def mine(*args):\n    raise NotImplementedError\nexploreSteps(mine)",
 ]
+MEND = "def mine(*args):\n    return kMeansCompute(*args)"
 
 
 def notebook():
@@ -80,8 +81,17 @@ class Panel:
         self.changes(lambda: self.control(label).locator("select").select_option(option), words)
 
     def nudge(self, label, key, words):
-        handle = self.control(label).locator(".noUi-handle, .ui-slider-handle")  # versions 8 and 7
+        boxed = label in ("Seed", "Tolerance")  # their sliders stand beside them
+        holder = self.control(label).locator("..") if boxed else self.control(label)
+        handle = holder.locator(".noUi-handle, .ui-slider-handle")  # versions 8 and 7
         self.changes(lambda: handle.press(key), words)
+
+    def field(self, label):
+        return self.control(label).locator("input, .widget-readout")
+
+    def type(self, label, text, words):
+        self.field(label).fill(text)
+        self.changes(lambda: self.field(label).press("Enter"), words)
 
     def press(self, label):
         self.box.get_by_role("button", name=label).press("Enter")
@@ -93,16 +103,30 @@ def use_steps(steps):
     steps.nudge("Tolerance", "ArrowRight", "tolerance 0.03")
     steps.changes(lambda: steps.press("Back"), "Iteration 1, assign")
     steps.changes(lambda: steps.press("Find a stuck start"), "Start")
-    expect(steps.control("Seed")).to_contain_text("7")
+    expect(steps.field("Seed")).to_have_value("7")
     steps.nudge("Seed", "ArrowLeft", "Start")
-    steps.changes(steps.box.locator(".widget-play button").first.click, "0.03: stop")
+    steps.changes(steps.box.locator(".widget-play button").first.click, "0.01: stop")
+    steps.type("Half-step", "3", "Iteration 2, assign")
+    steps.type("Seed", "17", "Iteration 2, assign")
+    steps.type("Tolerance", "50", "tolerance 10: stop")
+    expect(steps.field("Tolerance")).to_have_value("10")
     steps.choose("Distance", "manhattan", "recorded")
     steps.choose("Data set", "2", "recorded")
     steps.choose("k", "4", "recorded")
 
 
 def use_sweep(sweep, folder):
-    sweep.nudge("Iterations", "ArrowRight", "used: 6 of 6")
+    sweep.type("Iterations", "99", "90.3%")
+    expect(sweep.field("Iterations")).to_have_text("30")
+    sweep.type("Tolerance", "0.1", "57.3%")
+    sweep.type("Seed", "123", "tolerance 0.1")
+    sweep.field("Tolerance").fill("0.05")  # with no Enter
+    sweep.box.get_by_role("button", name="Keep this run").click()
+    expect(sweep.box.locator("tr").last).to_contain_text(re.compile(r"123\s*30\s*0\.05"))
+    sweep.press("Forget the last")
+    expect(sweep.box.locator("tr")).to_have_count(0)
+    sweep.type("Iterations", "5", "of 5")
+    sweep.nudge("Iterations", "ArrowRight", "of 6")
     sweep.nudge("Tolerance", "End", "used: 1 of 6")
     sweep.nudge("Seed", "ArrowLeft", "tolerance 10")
     sweep.choose("Data set", "1", "Accuracy")
@@ -115,7 +139,11 @@ def use_sweep(sweep, folder):
 
 
 def use_compression(photo, folder):
-    photo.nudge("k", "ArrowLeft", "15 colours")
+    photo.type("k", "14", "14 colours")
+    photo.nudge("k", "ArrowRight", "15 colours")
+    photo.type("Iterations", "2", "maxIter 2 ")
+    photo.type("Tolerance", "0.2", "tol 0.2,")
+    photo.type("Tolerance", "0", "tol 0.0001,")
     photo.nudge("Iterations", "Home", "15 colours")
     photo.nudge("Iterations", "End", "15 colours")
     photo.nudge("Tolerance", "End", "15 colours")
@@ -144,6 +172,9 @@ def test_every_control_in_jupyterlab(folder):
         use_sweep(Panel(page, 1), folder)
         use_compression(Panel(page, 2), folder)
         expect(pictures).to_have_count(3)
+        script = "code => jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        page.evaluate(f"{script}.requestExecute({{code}}).done.then(() => 0)", MEND)
+        expect(Panel(page, 3).picture).to_have_attribute("alt", re.compile("your kMeansCompute"))
         for box in page.locator(".kmeans-explorer").all():
             assert box.evaluate("box => box.scrollWidth <= box.clientWidth"), "wider than the page"
 

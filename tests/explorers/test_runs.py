@@ -19,34 +19,46 @@ from kmeanslab.explorers.runs import (
     SEEDS,
     TOLERANCES,
     Dataset,
+    OwnRuns,
     Run,
     classify,
     load_datasets,
-    trace,
-    trace_accuracy,
 )
 from kmeanslab.explorers.steps_scene import Film
 from kmeanslab.project import find_data
+from kmeanslab.shape import this_handout
 
+USUAL = this_handout().lucky_seed, this_handout().stuck_seed
 DATASETS = load_datasets()
 datasets, seeds = st.sampled_from(list(DATASETS.values())), st.sampled_from(SEEDS)
 limits, tolerances = st.integers(1, MAX_ITERATIONS), st.sampled_from(TOLERANCES)
 
 
-@settings(max_examples=25)
-@given(datasets, st.integers(2, 6), seeds, tolerances, limits)
-def test_the_map_agrees_with_a_direct_call(model, dataset, k, seed, tol, limit):
-    functions = model["kMeansCompute"], model["labelKMeans"]
-    run = trace_accuracy(*functions, dataset, k, seed)
+# Each turns the tolerance that a function is given into the one that it acts on.
+STOPPING = [lambda tol: tol, lambda tol: 0, lambda tol: np.inf, lambda tol: tol**0.5]
+
+
+@settings(max_examples=30)
+@given(datasets, st.integers(2, 6), seeds, tolerances, limits, st.sampled_from(STOPPING))
+def test_a_run_agrees_with_a_direct_call_however_it_stops(
+    model, dataset, k, seed, tol, limit, stopping
+):
+    def kMeansCompute(data, k, distFunc, tol, *rest):
+        return model["kMeansCompute"](data, k, distFunc, stopping(tol), *rest)
+
+    functions = kMeansCompute, model["labelKMeans"]
+    run = OwnRuns(*functions).run(dataset, k, "euclidean", seed, tol)
     direct = classify(*functions, dataset, k, seed, tol, limit)
-    assert min(limit, run.iterations(tol)) == direct.iterations
-    assert run.accuracy_by_limit(tol)[limit - 1] == direct.accuracy(dataset)
+    assert min(limit, len(run.moves)) == direct.iterations
+    assert np.array_equal(run.means[direct.iterations], direct.means)
+    assert run.accuracy_by_limit[limit - 1] == direct.accuracy(dataset)
 
 
 @settings(max_examples=25)
 @given(datasets, st.integers(2, 6), st.sampled_from(list(DISTANCES)), seeds, st.integers(1, 2))
 def test_the_regions_hold_the_points_that_kmeans_assigns(model, dataset, k, distance, seed, limit):
-    film = Film(dataset, trace(model["kMeansCompute"], dataset, k, distance, seed), distance)
+    run = OwnRuns(model["kMeansCompute"]).run(dataset, k, distance, seed, TOLERANCES[0])
+    film = Film(dataset, run, distance)
     _, clusters, _ = model["kMeansCompute"](dataset.data, k, DISTANCES[distance], 0, limit, seed)
     assert (film.members[limit - 1] == (clusters == np.arange(k)[:, None])).all()
     if distance == "euclidean":
@@ -62,7 +74,7 @@ def test_costs_and_moves_of_a_case_worked_by_hand():
 
 
 def test_the_recorded_file_is_up_to_date(model):
-    recorded.write_recorded(model, find_data("dataset1.mat").parent, Path("runs.json"))
+    recorded.write_recorded(model, find_data("dataset1.mat").parent, Path("runs.json"), *USUAL)
     fresh, stored = (
         json.loads(p.read_bytes()) for p in (Path("runs.json"), recorded.RECORDED_FILE)
     )
@@ -86,7 +98,7 @@ def test_an_instructors_own_data_drops_in(model, monkeypatch, capsys):
     assert "no recorded run" in kmeanslab.exploreSteps().caption
 
     monkeypatch.setattr(recorded, "RECORDED_FILE", Path("runs.json"))
-    recorded.write_recorded(model, Path(), Path("runs.json"))
+    recorded.write_recorded(model, Path(), Path("runs.json"), *USUAL)
     for number, k in ((1, 2), (2, 5)):
         steps = kmeanslab.exploreSteps(dataset=number)
         assert steps.picture and steps.caption.startswith(f"Start: {k} of")

@@ -29,6 +29,19 @@ def test_the_compiled_table_equals_the_loops(data, means, distance):
     assert pairwiseDistances(data, means, lambda a, b: distance(a, b)).tolist() == expected
 
 
+@given(st.integers(0, 999))
+def test_loops_and_the_table_break_ties_between_colours_alike(seed):
+    pixels = np.random.RandomState(seed).randint(0, 256, (12, 3)) / 255
+    expected = [[euclidean(a, b) for b in pixels] for a in pixels]
+    assert pairwiseDistances(pixels, pixels, euclidean).tolist() == expected
+
+
+@pytest.mark.parametrize("shape", [list, tuple, np.float32, np.vstack, np.atleast_2d])
+def test_any_vector_of_three_will_do(shape):
+    assert euclidean(shape(np.array([1, 2, 3])), shape(np.array([3, 5, 9]))) == 7
+    assert euclidean(shape(np.array([2, 3, 6])), 0) == 7
+
+
 def test_bytes_do_not_wrap_round():
     assert euclidean(np.uint8([0, 0]), np.uint8([30, 40])) == 50
 

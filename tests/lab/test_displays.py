@@ -1,13 +1,12 @@
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from nbformat.v4 import new_markdown_cell, new_notebook
 from scipy.io import savemat
 
 import kmeanslab as lab
+from kmeanslab.notebook.advice import NotReady
 from kmeanslab.provided import outputs
 
 
@@ -98,21 +97,34 @@ def test_a_stuck_student_gets_the_solutions_pictures_labelled(shown):
     assert (lab.solutionPalette().shape, lab.solutionPalette().dtype) == ((16, 3), np.uint8)
 
 
-def test_answers_are_quoted_under_their_titles_with_their_pictures(shown):
-    pasted = {"my plot.png": {"image/png": "AAAA\nBBBB"}}
-    cells = [
-        new_markdown_cell("#### Question 1: start\n\nWhy?", id="question_start"),
-        new_markdown_cell(
-            "So. ![](attachment:my%20plot.png)", id="results_start", attachments=pasted
-        ),
-        new_markdown_cell("#### Question 2: limit\n\nHow?", id="question_overlap"),
-        new_markdown_cell("YOUR ANSWER HERE", id="results_overlap"),
-    ]
-    nbformat.write(new_notebook(cells=cells), "part.ipynb")
-    lab.showAnswers("part.ipynb")
-    lab.showAnswers("gone.ipynb")
-    assert shown == [
-        "**Question 1: start**\n\nSo. ![](data:image/png;base64,AAAABBBB)",
-        "**Question 2: limit**\n\n*Not answered, or not saved.*",
-        "*gone.ipynb is missing, so its answers cannot be shown.*",
-    ]
+def test_each_plot_says_in_words_what_it_shows():
+    lab.plotDataPoints([[0, 0], [1, 1], [2, 2]], [5, 7, 7], title="Mine", trueLabels=[5, 5, 7])
+    assert plt.gcf().findings == (
+        "Mine: label 5 has 1 point around (0, 0); label 7 has 2 points around (1.5, 1.5); "
+        "1 point ringed as wrong.",
+    )
+    lab.showPictures([[(0, 0, 0), (102, 102, 102)]], {"Grey": [[(51, 51, 51)] * 2]})
+    assert plt.gcf().findings == ("Original: 2 colours.", "Grey: 1 colour, PSNR 14.0 dB.")
+
+
+def test_numbers_may_be_written_in_any_way(shown, model):
+    functions = model["kMeansCompute"], model["labelKMeans"]
+    lab.showRun(*functions, "dataset2", maxIter=1000, seed=17)
+    expected = plt.gcf().findings
+    lab.showRun(*functions, 2, maxIter=1e3, seed=np.float64(17))
+    assert plt.gcf().findings == expected
+    lab.showAccuracyTable(*functions, 0, [2, 4], datasets=["dataset1"])
+    lab.showAccuracyTable(*functions, 0.0, np.linspace(2, 4, 2), datasets="dataset1")
+    assert shown[0] == shown[1]
+
+
+@pytest.mark.parametrize("name", ["maxIter", "tol", "seed", "dataset"])
+@pytest.mark.parametrize("value", [-1, float("nan"), [1, 2]])
+def test_a_wrong_argument_is_named_and_the_code_is_not_blamed(model, name, value):
+    with pytest.raises(NotReady, match=f"^{name} must be"):
+        lab.showRun(model["kMeansCompute"], model["labelKMeans"], **{"dataset": 1, name: value})
+
+
+def test_swapped_functions_are_not_blamed(model):
+    with pytest.raises(NotReady, match="labelKMeans was passed where kMeansCompute belongs"):
+        lab.showRun(model["labelKMeans"], model["kMeansCompute"], 1)

@@ -66,6 +66,14 @@ def test_grey_of_any_depth(values, kind):
     assert np.array_equal(read(encoded(Image.fromarray(values), kind)), np.dstack([GREY] * 3))
 
 
+@pytest.mark.parametrize(
+    "values", [GREY.astype("f4"), GREY.astype("i4"), GREY.astype("f4") / 255 - 1, GREY * np.nan]
+)
+def test_a_tiff_whose_white_is_unknown_is_refused(values):
+    with pytest.raises(ValueError, match="no telling which is white"):
+        read(encoded(Image.fromarray(values), "tiff"))
+
+
 def png(width, height, depth, rows):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))

@@ -1,6 +1,7 @@
 """exploreCompression: what k, the iterations and the tolerance do to a photo."""
 
 import time
+from contextlib import suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
@@ -8,60 +9,66 @@ import ipywidgets as widgets
 import numpy as np
 
 from ..calling.calls import Function
-from ..provided.datasets import SEED
 from .compression_scene import CompressionScene
-from .explorer import Explorer, labelled, menu, row, slider
-from .photos import Photo, compress, save
+from .controls import labelled, menu, number_box, row, with_slider
+from .explorer import Explorer
+from .photos import SEED, Photo, compress, save
 from .runs import TOLERANCES
 from .student import ask_palette
 
-BIRDS = ("bird_small.png", "bird_large.tiff")
-SIZES_OF_PALETTE = range(2, 33)
+PICTURES = ("bird_small.png", "bird_large.tiff")
 ON_THE_CURVE = (2, 4, 8, 16, 32)
-LIMITS = (1, 2, 3, 5, 10, 20, 30, 50, 100)
 SAMPLE_SIDES = (32, 64, 128)
 USUAL_K, USUAL_LIMIT, USUAL_TOLERANCE = 16, 20, 0.001
-PATIENCE = 1.5  # seconds that one run at the usual settings should take at most
+PATIENCE = 0.75  # seconds that one run at the usual settings should take at most
 
 
-def exploreCompression(imageCompress: Function, picture: str | Path = BIRDS[0]) -> Explorer:
-    """Compress the bird, or a photo of your own, with your own imageCompress."""
+def exploreCompression(imageCompress: Function, picture: str | Path = PICTURES[0]) -> Explorer:
+    """Compress the project's photo, or one of your own, with your own imageCompress."""
     return Compression(imageCompress, str(picture))
 
 
 class Compression(Explorer):
     def __init__(self, imageCompress: Function, picture: str) -> None:
-        super().__init__()
-        self.functions, self.folder = {"imageCompress": imageCompress}, Path.cwd()
-        self.photo = cache(Photo)
-        self.result = lru_cache(200)(partial(compress, imageCompress))
-        self.timed = False
+        super().__init__(f"compression of {picture}", imageCompress=imageCompress)
+        self.photo, self.timed = cache(Photo), "side" in self.left_at
+        names = [*PICTURES, picture]
+        with suppress(KeyError, TypeError, ValueError, OSError):  # it may be a partner's photo
+            self.photo(self.left_at["picture"])
+            names.append(self.left_at["picture"])
         samples = [(f"{side * side:,} pixels", side) for side in SAMPLE_SIDES]
+        on_release = {"continuous_update": False}
         self.controls = {
-            "picture": menu("Picture", list(dict.fromkeys([*BIRDS, picture])), picture, 240),
+            "picture": menu("Picture", list(dict.fromkeys(names)), picture, 240),
             "side": menu("Learn from", samples, SAMPLE_SIDES[-1], 210),
-            "k": slider("k", SIZES_OF_PALETTE, USUAL_K, live=False),
-            "limit": slider("Iterations", LIMITS, USUAL_LIMIT, live=False),
-            "tol": slider("Tolerance", TOLERANCES[:8], USUAL_TOLERANCE, live=False),
+            "k": widgets.IntSlider(USUAL_K, 2, 32, **on_release, **labelled("k", 270)),
+            "limit": widgets.IntSlider(
+                USUAL_LIMIT, 1, 100, **on_release, **labelled("Iterations", 300)
+            ),
+            "tol": number_box("Tolerance", TOLERANCES[:8], USUAL_TOLERANCE, TOLERANCES[-1]),
         }
-        hint = "its file name, then Enter"
-        self.own = widgets.Text(
-            placeholder=hint, continuous_update=False, **labelled("Own photo", 300)
-        )
+        hint = {"placeholder": "its file name, then Enter"}
+        self.own = widgets.Text(**hint, **on_release, **labelled("Own photo", 300))
         self.own.observe(lambda _: self.act(self._add_photo), "value")
-        pictures, sample, *sliders = self.controls.values()
+        pictures, sample, k, limit, tol = self.controls.values()
         png = self.button("Save as PNG", partial(self._save, ".png"))
         tiff = self.button("Save as TIFF", partial(self._save, ".tiff"))
-        self.start([row(pictures, self.own, sample), row(*sliders)], [row(png, tiff, self.status)])
+        above = [row(pictures, self.own, sample), row(k, limit, with_slider(tol))]
+        self.start(above, [row(png, tiff, self.status)])
+
+    def use(self, **own: Function) -> None:
+        self.result = lru_cache(200)(partial(compress, own["imageCompress"]))
 
     def scene(self) -> CompressionScene:
         if not self.timed:
-            self.controls["side"].value = _affordable_side(self.functions["imageCompress"])
+            self.controls["side"].value = _affordable_side(**self.code.functions())
             self.timed = True
         name, side, k, limit, tol = self.values().values()
         photo = self.photo(name)
         curve = [self.result(photo, side, n, USUAL_LIMIT, USUAL_TOLERANCE) for n in ON_THE_CURVE]
-        return CompressionScene(photo, side, self.result(photo, side, k, limit, tol), curve)
+        pixels = "all" if photo.preview[..., 0].size <= side * side else f"{side * side:,}"
+        source = f"Learnt from {pixels} pixels, with tol {tol:g}, maxIter {limit} and seed {SEED}."
+        return CompressionScene(photo, self.result(photo, side, k, limit, tol), curve, source)
 
     def _add_photo(self) -> str:
         name = self.own.value.strip().strip('"')  # Windows copies a path with quotes around it

@@ -27,14 +27,14 @@ BEST_DRAWN = 60  # dB: where a perfect copy is drawn, whose PSNR is infinite
 @dataclass
 class CompressionScene:
     photo: Photo
-    side: int  # of the sample that the palette was learnt from
     result: Compressed
     curve: list[Compressed]  # at the opening settings, for a range of k
+    source: str  # the call that gave the result
     height: float = 4.9
 
     @property
-    def key(self) -> tuple[Photo, int]:
-        return self.photo, self.side
+    def key(self) -> Photo:
+        return self.photo
 
     def backdrop(self, figure: Figure) -> None:
         boxes = [(left, 0.36, 0.315, 0.58) for left in (0.015, 0.345, 0.675)]
@@ -49,7 +49,7 @@ class CompressionScene:
         for ax in (before, after, cube, palette):
             ax.set_axis_off()
         curve = figure.add_axes((0.6, 0.09, 0.385, 0.19), ylabel="PSNR (dB)")
-        curve.set_title("Quality against PNG size, by k")
+        curve.set_title("Quality against PNG size; grey: other k, usual settings")
         curve.xaxis.set(
             major_locator=MaxNLocator(5, steps=[1, 2, 5]), major_formatter="{x:g} kB", animated=True
         )
@@ -104,8 +104,9 @@ class CompressionScene:
             size += " (a preview; it is saved at {}×{})".format(*photo.full_size)
         return (
             f"{len(result.palette)} colours: {result.bits:,} bits instead of {before:,}, "
-            f"a ratio of {before / result.bits:.2f}. {quality}.\n{photo.path.name}, {size}. "
-            f"As a PNG: {result.png_bytes:,} bytes, against {photo.png_bytes:,} in full colour."
+            f"a ratio of {before / result.bits:.2f}. {quality}.\n{photo.path.name}, {size}, "
+            f"has {photo.file_bytes:,} bytes. As a PNG, the result shown has "
+            f"{result.png_bytes:,}. ({self.source})"
         )
 
 

@@ -1,15 +1,19 @@
 """The runs that a student keeps for the report, in a small file beside the notebooks."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-FILE = Path("kept_runs.json")
+from ..notebook.cells import UnreadableNotebook, read_cells
+from ..project import KEPT_RUNS, NOTEBOOKS
+from .settings import write_json
+
 FORMAT = 1
 MAX_RUNS = 200
 MAX_KILOBYTES = 500
-STOPS = {"tolerance": "tol", "limit": "maxIter", "both": "both"}
+STOPS = {"tolerance": "tol", "limit": "maxIter", "both": "both", "neither": "neither"}
 
 
 @dataclass
@@ -29,9 +33,11 @@ class KeptRun:
         return astuple(self)[:5]
 
 
-def read(path: Path) -> list[KeptRun]:
+def read(folder: Path) -> list[KeptRun]:
+    """The runs in the folder's file or, if that is lost, those that a saved notebook shows."""
+    path = folder / KEPT_RUNS
     if not path.exists():
-        return []
+        return last_shown(folder)
     try:
         if path.stat().st_size > MAX_KILOBYTES * 1024:
             raise ValueError(f"it is over the limit of {MAX_KILOBYTES} kB")
@@ -39,18 +45,29 @@ def read(path: Path) -> list[KeptRun]:
     except (ValueError, RecursionError) as error:
         raise ValueError(
             f"{path.name} cannot be read ({error}). It was left as it is. "
-            "Rename or delete it to start a new list of runs."
+            "Rename or delete it to go on from the runs in your saved report."
         ) from None
 
 
-def write(path: Path, runs: list[KeptRun]) -> list[KeptRun]:
+def last_shown(folder: Path) -> list[KeptRun]:
+    """The runs that showKeptRuns left in a saved notebook, beside its table."""
+    for name in reversed(NOTEBOOKS):
+        with suppress(UnreadableNotebook):
+            for output in (output for cell in read_cells(folder / name) for output in cell.outputs):
+                with suppress(KeyError, TypeError, ValueError):
+                    return _parse(output["metadata"][KEPT_RUNS])
+    return []
+
+
+def write(folder: Path, runs: list[KeptRun]) -> list[KeptRun]:
     if len(runs) > MAX_RUNS:
         raise ValueError(f"At most {MAX_RUNS} runs can be kept. Forget some first.")
-    saved = {"format": FORMAT, "runs": [asdict(run) for run in runs]}
-    draft = path.with_suffix(".draft")  # so that a crash cannot leave half a file
-    draft.write_text(json.dumps(saved, indent=1), encoding="utf-8")
-    draft.replace(path)
+    write_json(folder / KEPT_RUNS, as_saved(runs))
     return runs
+
+
+def as_saved(runs: list[KeptRun]) -> dict[str, Any]:
+    return {"format": FORMAT, "runs": [asdict(run) for run in runs]}
 
 
 def table(runs: list[KeptRun]) -> tuple[list[str], list[list[str]]]:
@@ -58,7 +75,7 @@ def table(runs: list[KeptRun]) -> tuple[list[str], list[list[str]]]:
     header = ["Run", "Data set", "k", "Seed", "maxIter", "tol", "Iterations used", "Stopped by"]
     rows = [
         [
-            *(f"{value:g}" for value in (number, *run.settings, run.iterations)),
+            *(f"{value:.10g}" for value in (number, *run.settings, run.iterations)),
             STOPS[run.stopped_by],
             f"{run.accuracy:.1f}%" + ("" if run.checked else " (self-check failed)"),
         ]

@@ -9,23 +9,9 @@ from matplotlib.lines import Line2D
 
 from ..provided.plots import COLOURS, MARKERS, plane
 
-MEAN: dict[str, Any] = {"marker": "X", "ms": 14, "mec": "black", "mew": 1.3, "ls": ""}
-RING: dict[str, Any] = {
-    "marker": "o",
-    "ms": 9,
-    "mfc": "none",
-    "mec": "#333333",
-    "mew": 0.7,
-    "ls": "",
-}
-HERE: dict[str, Any] = {
-    "marker": "o",
-    "ms": 9,
-    "color": COLOURS[5],
-    "mec": "white",
-    "zorder": 3,
-    "clip_on": False,
-}
+MEAN: dict[str, Any] = dict(marker="X", ms=14, mec="black", mew=1.3, ls="")
+RING: dict[str, Any] = dict(marker="o", ms=9, mfc="none", mec="#333333", mew=0.7, ls="")
+HERE: dict[str, Any] = dict(marker="o", ms=9, c=COLOURS[5], mec="white", zorder=3, clip_on=False)
 BOX = (0.06, 0.11, 0.46, 0.75)  # left, bottom, width and height, as parts of the figure
 
 
@@ -51,14 +37,8 @@ def add_plane(figure: Figure, data: np.ndarray, title: str, key: dict[str, Any])
 def add_key(ax: Axes, key: dict[str, Any]) -> None:
     """A legend in one line above the axes, from names and line styles."""
     lines = [Line2D([], [], label=name, **style) for name, style in key.items()]
-    ax.legend(
-        handles=lines,
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=len(key),
-        borderpad=0,
-        borderaxespad=0.4,
-    )
+    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.4}
+    ax.legend(handles=lines, ncols=len(key), borderpad=0, **place)
 
 
 def mark(ax: Axes, points: np.ndarray, **style: Any) -> None:

@@ -1,6 +1,5 @@
 """Turning scenes into pictures quickly: the slow parts are drawn once, then only pasted."""
 
-from base64 import b64encode
 from collections.abc import Hashable
 from typing import Any, Protocol
 
@@ -10,8 +9,6 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
-
-from ..provided.images import encode
 
 WIDTH = 9.6  # inches
 SCREEN_WIDTH = 960  # pixels, at most
@@ -54,14 +51,17 @@ class Scene(Protocol):
 
 class Painter:
     def __init__(self) -> None:
-        self._key: Hashable = None
+        self._backdrops: dict[Hashable, tuple[FigureCanvasAgg, Any]] = {}
 
     def paint(self, scene: Scene) -> Image.Image:
         with matplotlib.style.context(STYLE):
-            if scene.key != self._key:
-                self._paint_backdrop(scene)
-            canvas, figure = self._canvas, self._canvas.figure
-            canvas.restore_region(self._backdrop)
+            if scene.key not in self._backdrops:
+                # One other is kept, for going back and forth between the data sets.
+                self._backdrops = dict(list(self._backdrops.items())[-1:])
+                self._backdrops[scene.key] = _paint_backdrop(scene)
+            canvas, backdrop = self._backdrops[scene.key]
+            canvas.restore_region(backdrop)
+            figure = canvas.figure
             before = set(_artists(figure))
             scene.overlay(figure)
             changing = [a for a in _artists(figure) if a not in before or a.get_animated()]
@@ -71,23 +71,13 @@ class Painter:
                     artist.remove()
         return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
-    def _paint_backdrop(self, scene: Scene) -> None:
-        # No pyplot: it would show the figure a second time at the end of the cell.
-        canvas = FigureCanvasAgg(Figure(figsize=(WIDTH, scene.height), dpi=DPI))
-        scene.backdrop(canvas.figure)
-        canvas.draw()
-        self._canvas, self._backdrop = canvas, canvas.copy_from_bbox(canvas.figure.bbox)
-        self._key = scene.key
 
-
-def still(picture: Image.Image | None, caption: str) -> dict[str, Any]:
-    """An output that a saved notebook, a PDF and formgrader can all show."""
-    png = {"image/png": b64encode(encode(picture)).decode()} if picture else {}
-    return png | {"text/plain": caption}
-
-
-def still_metadata(caption: str) -> dict[str, Any]:
-    return {"image/png": {"width": SCREEN_WIDTH, "alt": caption}}
+def _paint_backdrop(scene: Scene) -> tuple[FigureCanvasAgg, Any]:
+    # No pyplot: it would show the figure a second time at the end of the cell.
+    canvas = FigureCanvasAgg(Figure(figsize=(WIDTH, scene.height), dpi=DPI))
+    scene.backdrop(canvas.figure)
+    canvas.draw()
+    return canvas, canvas.copy_from_bbox(canvas.figure.bbox)
 
 
 def _artists(figure: Figure) -> list[Artist]:

@@ -7,20 +7,15 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from scipy.cluster.vq import vq
 
 from ..calling.calls import Function
 from ..project import find_data
-from ..provided.datasets import SEED
-from ..provided.images import (
-    full_colour_png,
-    palette_png,
-    psnr,
-    readImage,
-    savePaletteImage,
-    shrunk,
-)
+from ..provided.images import palette_png, psnr, readImage, savePaletteImage, shrunk
+from ..shape import this_handout
 from .student import ask_palette
 
+SEED = this_handout().picture_seed
 PREVIEW_SIDE = 600  # a larger photo is explored at this size, and saved at its own
 
 
@@ -31,19 +26,15 @@ class Photo:
         self.full_size = picture.size
         picture = shrunk(picture, PREVIEW_SIDE)
         self.size, self.preview = picture.size, np.array(picture)
-
-    @cached_property
-    def png_bytes(self) -> int:
-        return len(full_colour_png(self.preview))
+        self.file_bytes = self.path.stat().st_size
 
     def sample(self, side: int) -> np.ndarray:
         """A square picture of randomly chosen pixels; the preview itself if that is no larger."""
         pixels = self.preview.reshape(-1, 3)
         if len(pixels) <= side * side:
             return self.preview
-        return pixels[
-            np.random.RandomState(0).permutation(len(pixels))[: side * side].reshape(side, side)
-        ]
+        chosen = np.random.RandomState(0).permutation(len(pixels))[: side * side]
+        return pixels[chosen.reshape(side, side)]
 
 
 @dataclass(eq=False)
@@ -60,9 +51,18 @@ class Compressed:
     def quality(self) -> float:
         return psnr(self.original, self.image)
 
+    @property
+    def as_saved(self) -> tuple[np.ndarray, np.ndarray]:
+        """The palette and indices that saveImage would find: the colours in use, in order."""
+        used = np.bincount(self.indices.ravel(), minlength=len(self.palette)) > 0
+        colours, places = np.unique(self.palette[used], axis=0, return_inverse=True)
+        renumbered = np.zeros(len(self.palette), np.uint8)
+        renumbered[used] = places.ravel()
+        return colours, renumbered[self.indices]
+
     @cached_property
     def png_bytes(self) -> int:
-        return len(palette_png(self.palette, self.indices))
+        return len(palette_png(*self.as_saved))
 
     @property
     def bits(self) -> int:
@@ -84,13 +84,10 @@ def compress(
 
 
 def apply_palette(image: np.ndarray, palette: np.ndarray) -> Compressed:
-    """By Pillow's quantizer, for speed. It is a toolbox: your own functions may not use it."""
-    colours = Image.new("P", (1, 1))
-    colours.putpalette(palette.tobytes())
-    # Pillow rounds each colour down to a multiple of 4 first. Adding 2 makes that the nearest one.
-    picture = Image.fromarray(image).point(lambda level: min(level + 2, 255))
-    indices = picture.quantize(palette=colours, dither=Image.Dither.NONE)
-    return Compressed(image, palette, np.asarray(indices))
+    """By SciPy's quantizer, for speed. It is a toolbox: your own functions may not use it."""
+    codes = palette.astype(float)
+    rows = [vq(row.astype(float), codes, check_finite=False)[0].astype(np.uint8) for row in image]
+    return Compressed(image, palette, np.array(rows))
 
 
 def save(photo: Photo, shown: Compressed, suffix: str, folder: Path) -> str:
@@ -100,8 +97,8 @@ def save(photo: Photo, shown: Compressed, suffix: str, folder: Path) -> str:
     stem = f"{photo.path.stem}_{len(shown.palette)}_colours"
     paths = (folder / f"{stem}{f'_{n}' if n > 1 else ''}{suffix}" for n in count(1))
     path = next(path for path in paths if not path.exists())
-    size = savePaletteImage(path, shown.palette, shown.indices)
+    size = savePaletteImage(path, *shown.as_saved)
     return (
         f"Saved {path.name}: {photo.full_size[0]}×{photo.full_size[1]} pixels, {size:,} bytes, "
-        f"PSNR {shown.quality:.1f} dB. {photo.path.name} has {photo.path.stat().st_size:,} bytes."
+        f"PSNR {shown.quality:.1f} dB. {photo.path.name} has {photo.file_bytes:,} bytes."
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -9,51 +10,69 @@ from typing import Any
 import numpy as np
 
 from ..calling.calls import Function
-from ..provided.datasets import SEED
 from .runs import (
     DISTANCES,
     MAX_ITERATIONS,
     SEEDS,
+    TOLERANCES,
     USUAL_TOLERANCE,
     Dataset,
     Outcome,
+    OwnRuns,
     Run,
     choices_of_k,
-    classify,
     load_datasets,
-    trace,
-    trace_accuracy,
+    ten_seeds,
 )
 
 RECORDED_FILE = Path(__file__).with_name("recorded_runs.json")
 LARGEST_RECORDED_K = 4
 
 
-def write_recorded(model: dict[str, Function], data_folder: Path, path: Path) -> None:
-    """Record the model's runs on the two data sets in this folder."""
-    datasets = load_datasets(data_folder.resolve())
-    ks = choices_of_k(datasets, LARGEST_RECORDED_K)
-    record = {_fingerprint(dataset): _record(model, dataset, ks) for dataset in datasets.values()}
+def write_recorded(
+    model: dict[str, Function],
+    data_folder: Path,
+    path: Path,
+    lucky_seed: int,
+    stuck_seed: int,
+) -> None:
+    """Record the model's runs on the two data sets in this folder, at the smallest tolerance."""
+    datasets, record = load_datasets(data_folder.resolve()), {}
+    ks, seeds = choices_of_k(datasets, LARGEST_RECORDED_K), ten_seeds(lucky_seed, stuck_seed)
+    plain = OwnRuns(model["kMeansCompute"])
+    labelled = OwnRuns(model["kMeansCompute"], model["labelKMeans"])
+    for dataset in datasets.values():
+        usual = (dataset.usual_k, "euclidean")
+        outcome = labelled.outcome(dataset, *usual, lucky_seed, USUAL_TOLERANCE, MAX_ITERATIONS)
+        saved = {"outcome": _short(outcome.means, outcome.predicted, outcome.iterations)}
+        for k, distance, seed in product(ks, DISTANCES, seeds):
+            runs = labelled if (k, distance) == usual else plain
+            run = runs.run(dataset, k, distance, seed, TOLERANCES[0])
+            saved[f"{k} {distance} {seed}"] = _short(run.means, run.accuracies)
+        record[_fingerprint(dataset)] = saved
     path.write_bytes(json.dumps(record, separators=(",", ":")).encode() + b"\n")
 
 
 class Recording:
     """The recorded runs of the data sets. They are read when first asked for."""
 
-    def __init__(self) -> None:
-        self._record: dict[str, Any] = {}
-
-    def run(self, dataset: Dataset, k: int, distance: str, seed: int) -> Run:
-        saved = self._saved(dataset, f"{k} {distance} {seed}")
-        return Run(np.array(saved["means"]), np.array(saved["accuracies"]))
+    def run(self, dataset: Dataset, k: int, distance: str, seed: int, tol: float) -> Run:
+        if seed not in SEEDS:
+            raise ValueError(f"Only these seeds are recorded: {', '.join(map(str, SEEDS))}.")
+        whole = Run(*map(np.array, self._saved(dataset, f"{k} {distance} {seed}")))
+        count = min([len(whole.moves), *(np.flatnonzero(whole.moves < tol) + 1)])
+        return Run(whole.means[: count + 1], whole.accuracies[:count])
 
     def outcome(self, dataset: Dataset) -> Outcome:
         """The result with the notebook's k and seed, and the usual tolerance."""
-        saved = self._saved(dataset, "outcome")
-        return Outcome(np.array(saved["means"]), np.array(saved["predicted"]), saved["iterations"])
+        means, predicted, iterations = self._saved(dataset, "outcome")
+        return Outcome(np.array(means), np.array(predicted), iterations)
 
-    def _saved(self, dataset: Dataset, key: str) -> dict[str, Any]:
-        self._record = self._record or json.loads(RECORDED_FILE.read_bytes())
+    @cached_property
+    def _record(self) -> dict[str, Any]:
+        return json.loads(RECORDED_FILE.read_bytes())
+
+    def _saved(self, dataset: Dataset, key: str) -> list[Any]:
         try:
             return self._record[_fingerprint(dataset)][key]
         except KeyError:
@@ -63,32 +82,11 @@ class Recording:
             ) from None
 
 
-def _record(model: dict[str, Function], dataset: Dataset, ks: list[int]) -> dict[str, Any]:
-    compute, label = model["kMeansCompute"], model["labelKMeans"]
-    outcome = classify(
-        compute, label, dataset, dataset.usual_k, SEED, USUAL_TOLERANCE, MAX_ITERATIONS
-    )
-    record: dict[str, Any] = {
-        "outcome": {
-            "means": _short(outcome.means),
-            "predicted": outcome.predicted.astype(int).tolist(),
-            "iterations": outcome.iterations,
-        }
-    }
-    for k, distance, seed in product(ks, DISTANCES, SEEDS):
-        if (k, distance) == (dataset.usual_k, "euclidean"):
-            run = trace_accuracy(compute, label, dataset, k, seed)
-        else:
-            run = trace(compute, dataset, k, distance, seed)
-        saved = {"means": _short(run.means), "accuracies": _short(run.accuracies)}
-        record[f"{k} {distance} {seed}"] = saved
-    return record
-
-
-def _short(values: np.ndarray) -> list[Any]:
+def _short(means: np.ndarray, *rest: Any) -> list[Any]:
+    """As lists, with six digits for each coordinate."""
     # float32 first: an average that ends in 5 then rounds alike, whatever its last bits were.
-    digits = [float(f"{value:.6g}") for value in values.astype(np.float32).ravel().tolist()]
-    return np.reshape(digits, values.shape).tolist()
+    digits = [float(f"{value:.6g}") for value in means.astype(np.float32).ravel().tolist()]
+    return [np.reshape(digits, means.shape).tolist(), *(np.round(r, 4).tolist() for r in rest)]
 
 
 def _fingerprint(dataset: Dataset) -> str:

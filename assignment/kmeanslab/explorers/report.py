@@ -1,20 +1,22 @@
 """Tables and still figures of runs, for the report."""
 
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import numpy as np
-from IPython.display import display
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..provided.datasets import SEED
-from ..provided.outputs import show_markdown, show_table
+from ..project import KEPT_RUNS
+from ..provided.images import encode
+from ..provided.outputs import in_words, show_markdown, show_picture, show_table
 from . import kept
 from .marks import look
-from .painter import Painter, Scene, still, still_metadata
+from .painter import SCREEN_WIDTH, Painter, Scene
 from .recorded import Recording
-from .runs import MAX_ITERATIONS, SEEDS, USUAL_TOLERANCE, Run, in_words, load_datasets
-from .sweep_scene import SweepScene
+from .runs import MAX_ITERATIONS, SEED, USUAL_TOLERANCE, Dataset, load_datasets
+from .sweep_scene import Survey, SweepScene
 
 RECORDED_SETTINGS = [  # maxIter and tol
     *((limit, USUAL_TOLERANCE) for limit in (1, 2, 3, 5, 10, 15)),
@@ -25,42 +27,39 @@ RECORDED_SETTINGS = [  # maxIter and tol
 def showKeptRuns() -> None:
     """The runs that you kept in exploreSweep, as a table and a figure."""
     try:
-        runs = kept.read(kept.FILE)
+        runs = kept.read(Path())
     except (ValueError, OSError) as problem:
         print(problem)
-        return
+        runs = kept.last_shown(Path())
     if not runs:
         show_markdown("*No runs are kept yet. Press* **Keep this run** *in Part I's explorer.*")
         return
-    show_table(*kept.table(runs))
+    show_table(*kept.table(runs), metadata={KEPT_RUNS: kept.as_saved(runs)})
     _show(KeptScene(runs))
 
 
 def showRecordedRuns() -> None:
     """Recorded results on both data sets, to write the report from if your own code is stuck."""
     recording, datasets = Recording(), load_datasets().values()
-    surveys = [{s: recording.run(d, d.usual_k, "euclidean", s) for s in SEEDS} for d in datasets]
+
+    def result(dataset: Dataset, limit: int, tol: float) -> str:
+        run = recording.run(dataset, dataset.usual_k, "euclidean", SEED, tol)
+        return in_words(run.accuracy_by_limit[limit - 1], min(limit, len(run.moves)))
+
     show_markdown(f"**Recorded runs of a working k-means, not of our own code** (seed {SEED}).")
     show_table(
         ["maxIter", "tol", *(f"Data set {d.number}, recorded" for d in datasets)],
-        [
-            [limit, f"{tol:g}", *(_result(survey[SEED], limit, tol) for survey in surveys)]
-            for limit, tol in RECORDED_SETTINGS
-        ],
+        [[m, f"{t:g}", *(result(d, m, t) for d in datasets)] for m, t in RECORDED_SETTINGS],
     )
-    for dataset, survey in zip(datasets, surveys, strict=True):
-        outcome, settings = recording.outcome(dataset), (SEED, MAX_ITERATIONS, USUAL_TOLERANCE)
-        _show(SweepScene(dataset, survey, *settings, outcome, "a recorded run, not our own code"))
-
-
-def _result(run: Run, limit: int, tol: float) -> str:
-    used = min(limit, run.iterations(tol))
-    return in_words(run.accuracies[used - 1], used)
+    for dataset in datasets:
+        run = partial(recording.run, dataset, dataset.usual_k, "euclidean")
+        shown = (recording.outcome(dataset), "a recorded run, not our own code")
+        survey = Survey.of(run, SEED, USUAL_TOLERANCE)
+        _show(SweepScene(dataset, MAX_ITERATIONS, USUAL_TOLERANCE, *shown, survey))
 
 
 def _show(scene: Scene) -> None:
-    caption = scene.caption()
-    display(still(Painter().paint(scene), caption), raw=True, metadata=still_metadata(caption))
+    show_picture(encode(Painter().paint(scene)), scene.caption(), width=SCREEN_WIDTH)
 
 
 @dataclass
@@ -93,4 +92,9 @@ class KeptScene:
         """Nothing in this picture changes."""
 
     def caption(self) -> str:
-        return "The accuracy of the kept runs, against the iterations used and the tolerance."
+        findings = ["The kept runs' accuracy, against the iterations used and the tolerance."]
+        for number in sorted({run.dataset for run in self.runs}):
+            own = [(r.accuracy, r.iterations) for r in self.runs if r.dataset == number]
+            worst, best = in_words(*min(own)), in_words(*max(own))
+            findings.append(f"Data set {number}: at worst {worst}, at best {best}.")
+        return " ".join(findings)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,7 +13,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from ..provided.basics import pairwiseDistances
 from ..provided.plots import COLOURS
 from .marks import MEAN, RING, add_plane, look, mark
-from .runs import DISTANCES, Dataset, Run
+from .runs import DISTANCES, MAX_ITERATIONS, Dataset, Run
 
 FLOOR = 1e-5  # where a move of 0 is drawn, since a log scale has no 0
 BLUE, RED = COLOURS[0], COLOURS[5]
@@ -64,7 +65,7 @@ class StepScene:
 
     @property
     def last_step(self) -> int:
-        return 2 * self.film.run.iterations(self.tol)
+        return 2 * len(self.film.run.moves)
 
     def backdrop(self, figure: Figure) -> None:
         dataset = self.film.dataset
@@ -104,14 +105,8 @@ class StepScene:
         _draw_so_far(cost, np.arange(1, self.step + 1) / 2, costs[: self.step])
         _draw_so_far(move, np.arange(self.step // 2) + 1, moves[: self.step // 2])
         move.axhline(self.tol, color=RED, ls="--", lw=1.2)
-        move.annotate(
-            "tolerance",
-            (0, self.tol),
-            (4, -11),
-            textcoords="offset points",
-            color="#A34700",
-            size=9,
-        )
+        style: dict[str, Any] = {"textcoords": "offset points", "color": "#A34700", "size": 9}
+        move.annotate("tolerance", (0, self.tol), (4, -11), **style)
 
     def _draw_regions(self, ax: Axes) -> None:
         means = self.film.run.means[self.step // 2]
@@ -158,15 +153,19 @@ class StepScene:
             )
         cost = f"The cost is {film.costs[self.step - 1]:.4g}."
         if self.step % 2:
-            changed = f"Points that changed cluster: {self._switched().sum()}. " * (iteration > 1)
+            if iteration > 1:
+                cost = f"Points that changed cluster: {self._switched().sum()}. {cost}"
             headline = f"Iteration {iteration}, assign: each point joins its nearest mean."
-            return f"{headline}\n{changed}{cost}"
+            return f"{headline}\n{cost}"
         move = film.run.moves[iteration - 1]
-        if move < self.tol:
-            verdict = f"is below the tolerance {self.tol:g}: stop"
+        is_small, stops = move < self.tol, self.step == self.last_step
+        if is_small:
+            ending = ": stop" if stops else ", but your function goes on"
+        elif iteration == MAX_ITERATIONS:
+            ending = ", but maxIter is reached: stop"
         else:
-            ending = "maxIter is reached: stop" if self.step == self.last_step else "go on"
-            verdict = f"is not below the tolerance {self.tol:g}: {ending}"
+            ending = ", but your function stops here" if stops else ": go on"
+        verdict = f"is {'below' if is_small else 'not below'} the tolerance {self.tol:g}{ending}"
         return (
             f"Iteration {iteration}, move: each mean goes to the average of its points.\n"
             f"The largest move, {move:.3g}, {verdict}. {cost}"

@@ -1,4 +1,4 @@
-"""Calling the student's functions. Whatever goes wrong becomes a CodeProblem in kind words."""
+"""Calling the student's functions. Whatever goes wrong becomes a NotReady in kind words."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,17 +7,12 @@ import numpy as np
 
 from ..calling.calls import CallFailed, Function, call
 from ..checks.values import NOT_NUMBERS, numbers, shaped, split
+from ..notebook.advice import NotReady, not_written
+from ..project import FUNCTIONS
 from ..provided.basics import Distance, euclidean
 
 SECONDS_PER_CALL = 5
 SECONDS_PER_DISTANCE = 5e-5  # some twenty times what plain loops take
-
-
-class CodeProblem(ValueError):
-    """The student's function gave nothing that can be drawn. The message says why."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]  # Jupyter shows this in place of a traceback through our code
 
 
 def ask_means(
@@ -27,7 +22,7 @@ def ask_means(
     distance: Distance,
     tol: float,
     max_iter: int,
-    seed: int,
+    seed: int | None,
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """means (k×d), clusters (n) and numIter."""
     name, args = "kMeansCompute", (data.copy(), k, distance, tol, max_iter, seed)
@@ -64,15 +59,14 @@ def ask_palette(
 
 def _ask(name: str, function: Function, args: Sequence[Any], distances: int) -> Any:
     if not callable(function):
-        raise CodeProblem(f"Pass the function itself: {name}, without quotes or ().")
+        raise NotReady(f"Pass the function itself: {name}, without quotes or ().")
+    if (given := getattr(function, "__name__", name)) != name and given in FUNCTIONS:
+        raise NotReady(f"{given} was passed where {name} belongs. Look at the order of arguments.")
     try:
         result = call(function, args, SECONDS_PER_CALL + int(SECONDS_PER_DISTANCE * distances))
     except CallFailed as failure:
         if failure.kind == "unwritten":
-            raise CodeProblem(
-                f"{failure.inside or name} is not written yet. Once it is, run its cell and then "
-                "this one, and the result will appear here."
-            ) from None
+            raise not_written(failure.inside or name) from None
         where = f"\nThe line was: {failure.line}" if failure.line else ""
         raise _problem(name, f"gave no result. {failure}{where}") from None
     if result is None:
@@ -106,5 +100,5 @@ def _whole_numbers(
     return array.astype(int)
 
 
-def _problem(name: str, what: str) -> CodeProblem:
-    return CodeProblem(f"{name} {what}\ncheck({name}) can tell you more.")
+def _problem(name: str, what: str) -> NotReady:
+    return NotReady(f"{name} {what}\ncheck({name}) can tell you more.")

@@ -1,67 +1,82 @@
 """exploreSweep: what the iterations and the tolerance do to the accuracy."""
 
-from functools import cache, partial
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from html import escape
 
 import ipywidgets as widgets
 
 from ..calling.calls import Function
-from ..provided.datasets import SEED
 from . import kept
-from .explorer import Explorer, labelled, menu, row, slider
+from .arguments import LARGEST_SEED, dataset_number
+from .controls import labelled, menu, number_box, row, with_slider
+from .explorer import Explorer
 from .runs import (
     MAX_ITERATIONS,
+    SEED,
     SEEDS,
     TOLERANCES,
     USUAL_TOLERANCE,
+    OwnRuns,
     choices_of_k,
-    classify,
     load_datasets,
-    trace_accuracy,
 )
-from .sweep_scene import SweepScene
+from .sweep_scene import Survey, SweepScene
 
 
-def exploreSweep(kMeansCompute: Function, labelKMeans: Function, dataset: int = 2) -> Explorer:
+def exploreSweep(
+    kMeansCompute: Function, labelKMeans: Function, dataset: int | str = 2
+) -> Explorer:
     """Try your own k-means with any iterations and tolerance, and keep runs for the report."""
-    return Sweep(kMeansCompute, labelKMeans, dataset)
+    return Sweep(dataset_number(dataset), labelKMeans=labelKMeans, kMeansCompute=kMeansCompute)
 
 
 class Sweep(Explorer):
-    def __init__(self, kMeansCompute: Function, labelKMeans: Function, dataset: int) -> None:
-        super().__init__()
-        self.functions = {"labelKMeans": labelKMeans, "kMeansCompute": kMeansCompute}
-        self.datasets, self.file = load_datasets(), kept.FILE.resolve()
-        self.run = cache(partial(trace_accuracy, kMeansCompute, labelKMeans))
-        self.outcome = cache(partial(classify, kMeansCompute, labelKMeans))
+    def __init__(self, dataset: int, **own: Function) -> None:
+        super().__init__(f"sweep on data set {dataset}", **own)
+        self.datasets, self.table = load_datasets(), widgets.HTML()
         self.controls = {
             "dataset": menu("Data set", list(self.datasets), dataset, 120),
             "k": menu("k", choices_of_k(self.datasets), self.datasets[dataset].usual_k, 75),
-            "seed": slider("Seed", SEEDS, SEED, width=230),
+            "seed": number_box("Seed", SEEDS, SEED, LARGEST_SEED),
             "limit": widgets.IntSlider(5, 1, MAX_ITERATIONS, **labelled("Iterations", 400)),
-            "tol": slider("Tolerance", TOLERANCES, USUAL_TOLERANCE, width=400),
+            "tol": number_box("Tolerance", TOLERANCES, USUAL_TOLERANCE, TOLERANCES[-1]),
         }
-        controls, self.table = list(self.controls.values()), widgets.HTML()
+        *menus, seed, limit, tol = self.controls.values()
         keep = self.button("Keep this run", self._keep)
         forget = self.button("Forget the last", self._forget)
-        above = [row(*controls[:3]), row(*controls[3:])]
+        above = [row(*menus, with_slider(seed)), row(limit, with_slider(tol))]
         self.start(above, [row(keep, forget, self.status), self.table])
         try:
-            self._list(kept.read(self.file))
+            self._list(kept.read(self.folder))
         except (ValueError, OSError) as problem:
             self.say(str(problem))
 
-    def scene(self) -> SweepScene:
+    def use(self, **own: Function) -> None:
+        self.runs = OwnRuns(**own)
+        self.surveyed: set[tuple[int, int]] = set()  # data set and k
+
+    def scenes(self) -> Iterator[SweepScene]:
+        if (self.controls["dataset"].value, self.controls["k"].value) not in self.surveyed:
+            yield self._one_run()
+        yield self.scene()
+
+    def _one_run(self) -> SweepScene:
         number, k, seed, limit, tol = self.values().values()
-        dataset = self.datasets[number]
-        survey = {each: self.run(dataset, k, each) for each in SEEDS}
-        outcome = self.outcome(dataset, k, seed, tol, limit)
-        return SweepScene(dataset, survey, seed, limit, tol, outcome, "your own code")
+        outcome = self.runs.outcome(self.datasets[number], k, "euclidean", seed, tol, limit)
+        return SweepScene(self.datasets[number], limit, tol, outcome, "your own code")
+
+    def scene(self) -> SweepScene:
+        number, k, seed, _, tol = self.values().values()
+        survey = Survey.of(partial(self.runs.run, self.datasets[number], k, "euclidean"), seed, tol)
+        self.surveyed.add((number, k))
+        return replace(self._one_run(), survey=survey)
 
     def _keep(self) -> str:
         if self.picture is None:
             return "There is no run to keep yet."
-        scene, runs = self.scene(), kept.read(self.file)
+        scene, runs = self.scene(), kept.read(self.folder)
         run = kept.KeptRun(
             **self.values(),
             iterations=scene.outcome.iterations,
@@ -71,13 +86,13 @@ class Sweep(Explorer):
         )
         # The same settings once more replace the old row, which may be from older code.
         runs = [old for old in runs if old.settings != run.settings] + [run]
-        self._list(kept.write(self.file, runs))
+        self._list(kept.write(self.folder, runs))
         return f"Kept as run {len(runs)}. The report will show it."
 
     def _forget(self) -> str:
-        if not (runs := kept.read(self.file)):
+        if not (runs := kept.read(self.folder)):
             return "No run is kept."
-        self._list(kept.write(self.file, runs[:-1]))
+        self._list(kept.write(self.folder, runs[:-1]))
         return f"Forgot run {len(runs)}."
 
     def _list(self, runs: list[kept.KeptRun]) -> None:

@@ -1,18 +1,22 @@
 """The picture of one experiment, beside the same experiment from every seed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..provided.plots import COLOURS
 from .marks import HERE, MEAN, RING, add_key, add_plane, look, mark
-from .runs import MAX_ITERATIONS, TOLERANCES, Dataset, Outcome, Run
+from .runs import MAX_ITERATIONS, SEEDS, TOLERANCES, Dataset, Outcome, Run
 
 LIMITS = np.arange(1, MAX_ITERATIONS + 1)
+ROWS = np.arange(len(TOLERANCES))
+MAP = "cividis"
 LINES: dict[str, dict[str, Any]] = {
     "this seed": {"color": COLOURS[5], "lw": 2.2},
     "other seeds": {"color": "#B0B0B0", "lw": 0.8},
@@ -21,23 +25,38 @@ LINES: dict[str, dict[str, Any]] = {
 
 
 @dataclass
+class Survey:
+    """One run among those of the ten seeds."""
+
+    own: Run
+    curves: np.ndarray  # seeds × limits: the accuracy at its tolerance
+    averages: np.ndarray  # tolerances × limits: the average over the seeds
+
+    @classmethod
+    def of(cls, run: Callable[[int, float], Run], seed: int, tol: float) -> "Survey":
+        table = np.array([[run(s, t).accuracy_by_limit for s in SEEDS] for t in (tol, *TOLERANCES)])
+        return cls(run(seed, tol), table[0], table[1:].mean(axis=1))
+
+
+@dataclass
 class SweepScene:
     dataset: Dataset
-    survey: dict[int, Run]  # by seed
-    seed: int
     limit: int
     tol: float
     outcome: Outcome
     source: str  # whose run this is
+    survey: Survey | None = None  # None while it is being worked out
     height: float = 4.3
 
     @property
-    def key(self) -> tuple[Dataset, int]:
-        return self.dataset, len(self.outcome.means)
+    def key(self) -> Dataset:
+        return self.dataset
 
-    def curves(self, tol: float) -> np.ndarray:
-        """seeds × limits: the accuracy at this tolerance."""
-        return np.array([run.accuracy_by_limit(tol) for run in self.survey.values()])
+    @property
+    def chance(self) -> float:
+        """The accuracy of always guessing the commonest label: where the scales start."""
+        counts = np.unique(self.dataset.labels, return_counts=True)[1]
+        return 100 * counts.max() / counts.sum()
 
     def backdrop(self, figure: Figure) -> None:
         names = np.unique(self.dataset.labels)
@@ -46,9 +65,8 @@ class SweepScene:
         key["mean"] = MEAN | {"color": "black", "mec": "white", "ms": 11}
         add_plane(figure, self.dataset.data, f"Data set {self.dataset.number}: {self.source}", key)
 
-        lowest = min(run.accuracies.min() for run in self.survey.values())
         curves = figure.add_axes((0.62, 0.585, 0.30, 0.275), xlim=(0.5, MAX_ITERATIONS + 0.5))
-        curves.set(ylim=(lowest - 4, 103))
+        curves.set(ylim=(self.chance - 4, 103))
         curves.set_title("Accuracy at this tolerance", pad=26)
         curves.tick_params(labelbottom=False)
         curves.yaxis.set(
@@ -56,17 +74,13 @@ class SweepScene:
             major_formatter=PercentFormatter(decimals=0),
         )
         add_key(curves, LINES)
-        self._draw_map(figure, figure.add_axes((0.62, 0.11, 0.30, 0.37), sharex=curves))
-
-    def _draw_map(self, figure: Figure, ax: Axes) -> None:
-        averages = [self.curves(tol).mean(axis=0) for tol in TOLERANCES]
-        cells = ax.pcolormesh(LIMITS, np.arange(len(TOLERANCES)), averages, cmap="cividis")
-        ax.set_title(f"Average accuracy over {len(self.survey)} seeds")
-        ax.set(xlabel="iterations allowed", ylabel="tolerance", xticks=[1, *LIMITS[4::5]])
-        ax.set_yticks(range(0, len(TOLERANCES), 2), [f"{tol:g}" for tol in TOLERANCES[::2]])
+        grid = figure.add_axes((0.62, 0.11, 0.30, 0.37), sharex=curves)
+        grid.set(title=f"Average accuracy over {len(SEEDS)} seeds", ylim=(-0.5, ROWS[-1] + 0.5))
+        grid.set(xlabel="iterations allowed", ylabel="tolerance", xticks=[1, *LIMITS[4::5]])
+        grid.set_yticks(ROWS[::2], [f"{tol:g}" for tol in TOLERANCES[::2]])
         bar = figure.add_axes((0.93, 0.11, 0.012, 0.37))
-        percent = StrMethodFormatter("{x:g}%")
-        figure.colorbar(cells, bar, format=percent, ticks=MaxNLocator(4, steps=[1, 2, 5]))
+        colours = ScalarMappable(Normalize(self.chance, 100), MAP)
+        figure.colorbar(colours, bar, format="{x:g}%", ticks=MaxNLocator(4, steps=[1, 2, 5]))
 
     def overlay(self, figure: Figure) -> None:
         plane, curves, grid, _ = figure.axes
@@ -77,33 +91,40 @@ class SweepScene:
         mark(plane, data[~np.isin(predicted, names)], **look(0) | {"color": "#777777"})
         mark(plane, data[predicted != self.dataset.labels], **RING)
         mark(plane, self.outcome.means, **MEAN | {"color": "black", "mec": "white", "ms": 15})
-
-        table, own = self.curves(self.tol), self.survey[self.seed].accuracy_by_limit(self.tol)
-        curves.plot(LIMITS, table.T, **LINES["other seeds"])
-        curves.plot(LIMITS, table.mean(axis=0), **LINES["average"])
-        curves.plot(LIMITS, own, **LINES["this seed"])
+        if survey := self.survey:
+            curves.plot(LIMITS, survey.curves.T, **LINES["other seeds"])
+            curves.plot(LIMITS, survey.curves.mean(axis=0), **LINES["average"])
+            curves.plot(LIMITS, survey.own.accuracy_by_limit, **LINES["this seed"])
+            grid.pcolormesh(LIMITS, ROWS, survey.averages, vmin=self.chance, vmax=100, cmap=MAP)
         curves.plot(self.limit, self.outcome.accuracy(self.dataset), **HERE)
-        grid.plot(self.limit, TOLERANCES.index(self.tol), **HERE)
+        grid.plot(self.limit, np.interp(np.log(self.tol), np.log(TOLERANCES), ROWS), **HERE)
 
     def stopped_by(self) -> str:
         """Which of the two rules ended the run."""
+        assert self.survey
+        settled = self.survey.own.moves[: self.outcome.iterations][-1] < self.tol
         if self.outcome.iterations < self.limit:
-            return "tolerance"
-        return "both" if (self.survey[self.seed].moves[: self.limit] < self.tol).any() else "limit"
+            return "tolerance" if settled else "neither"
+        return "both" if settled else "limit"
 
     def caption(self) -> str:
         wrong = (self.outcome.predicted != self.dataset.labels).sum()
+        headline = (
+            f"Accuracy {self.outcome.accuracy(self.dataset):.1f}%, with {wrong} of "
+            f"{len(self.dataset.labels)} points wrong. Iterations used: "
+            f"{self.outcome.iterations} of {self.limit}."
+        )
+        if not self.survey:
+            return f"{headline}\nTrying the other seeds ..."
         settled = f"no mean moved as much as the tolerance {self.tol:g}"
         why = {
             "tolerance": f"It stopped because {settled}.",
             "limit": "It stopped at the limit, with the means still moving.",
-            "both": f"It stopped at the limit, just when {settled}.",
+            "both": f"It stopped at the limit, and {settled}.",
+            "neither": "Your function stopped early, with the means still moving.",
         }
-        seeds = self.curves(self.tol)[:, self.limit - 1]
+        seeds = self.survey.curves[:, self.limit - 1]
         return (
-            f"Accuracy {self.outcome.accuracy(self.dataset):.1f}%, with {wrong} of "
-            f"{len(self.dataset.labels)} points wrong. Iterations used: "
-            f"{self.outcome.iterations} of {self.limit}.\n{why[self.stopped_by()]} "
-            f"Over {len(seeds)} seeds: {seeds.min():.1f}% to {seeds.max():.1f}%, "
-            f"on average {seeds.mean():.1f}%. (From {self.source}.)"
+            f"{headline}\n{why[self.stopped_by()]} Over {len(seeds)} seeds: {seeds.min():.1f}% to "
+            f"{seeds.max():.1f}%, on average {seeds.mean():.1f}%. (From {self.source}.)"
         )

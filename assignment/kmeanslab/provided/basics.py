@@ -4,6 +4,7 @@ data: n×d, one point a row.  means: k×d.  clusters: n numbers from 0 to k−1.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import sqrt
 from typing import Any
 
@@ -19,8 +20,8 @@ def initialMeans(data: ArrayLike, k: int, seed: int | None = None) -> np.ndarray
     data = _table(data, "data")
     if not 1 <= k <= len(data):
         raise ValueError(f"k must be from 1 to the number of rows ({len(data)}), but it is {k}.")
-    # NumPy promises never to change RandomState's numbers; it makes no such promise for Generator.
-    order = np.random.RandomState(seed).permutation(len(data))
+    is_repeated = isinstance(seed, int) and len(data) <= 1000  # as in checks and explorers
+    order = (_remembered_order if is_repeated else _random_order)(len(data), seed)
     firsts: dict[tuple[float, ...], int] = {}
     for row in order:
         firsts.setdefault(tuple(data[row]), row)
@@ -29,6 +30,14 @@ def initialMeans(data: ArrayLike, k: int, seed: int | None = None) -> np.ndarray
     # With fewer than k distinct points, some means have to start in the same place.
     distinct = list(firsts.values())
     return data[[*distinct, *order[~np.isin(order, distinct)][: k - len(distinct)]]]
+
+
+def _random_order(count: int, seed: int | None) -> np.ndarray:
+    # NumPy promises never to change RandomState's numbers; it makes no such promise for Generator.
+    return np.random.RandomState(seed).permutation(count)
+
+
+_remembered_order = lru_cache(500)(_random_order)
 
 
 def euclidean(a: Any, b: Any) -> float:

@@ -140,11 +140,6 @@ def palette_png(palette: ArrayLike, indices: ArrayLike) -> bytes:
     return encode(_palette_picture(palette, indices))
 
 
-def full_colour_png(image: ArrayLike) -> bytes:
-    """The bytes of a PNG file that keeps every colour."""
-    return encode(Image.fromarray(as_bytes(image)))
-
-
 def _palette_picture(palette: ArrayLike, indices: ArrayLike) -> Image.Image:
     colours, indices = as_bytes(palette), np.asarray(indices)
     if colours.ndim != 2 or colours.shape[1] != 3:

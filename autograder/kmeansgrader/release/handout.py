@@ -72,4 +72,4 @@ def record_model(course: Course, key: Key, blanks: Blanks, folder: Path) -> None
     shape.save(lab / HANDOUT_FILE.name)
     key.write_public_cases(lab / checks.PUBLIC_FILE.relative_to(LAB))
     runs = lab / recorded.RECORDED_FILE.relative_to(LAB)
-    recorded.write_recorded(key.model, folder / "data", runs)
+    recorded.write_recorded(key.model, folder / "data", runs, shape.lucky_seed, shape.stuck_seed)

@@ -1,1 +1,0 @@
-from .outputs import show_markdown  # noqa: F401
