@@ -1,6 +1,6 @@
 """The tuned k-means behind `kmeans-course compress`. It never reaches the handout.
 
-Read it in this order: colours, tree, lloyd, start, pictures, files.
+Read it in this order: colours, tree, lloyd, threads, start, pictures, files.
 """
 
 from importlib import import_module

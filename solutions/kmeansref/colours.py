@@ -2,19 +2,25 @@
 
 code: a colour's 24 bits, interleaved as rgbrgb…rgb. Sorted by code, similar colours lie together.
 block: the 64 codes that differ only in their last six bits, a 4×4×4 cube of colours.
-table: one row of 64 entries for each block that occurs, so that a small picture never pays for all
-16.7 million colours. `rows` gives each block's row, or 0 for none.
+table: counts, in one row of 64 entries for each block that occurs, so that a small picture never
+pays for all 16.7 million colours. `rows` gives where each block's row starts, or 0 for none.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from .threads import side_by_side, threads_for
 
 BLOCK = 64
 BLOCKS = 2**24 // BLOCK
-# Each 8-bit level with two zeros put before each bit: its binary digits, read as octal.
-SPREAD = np.array([int(f"{level:b}", 8) for level in range(256)], np.uint32)
+BATCH = 1024  # pixels whose codes are worked out together, several to an instruction
+PIXELS_PER_THREAD = 1_000_000
+HUGE_PAGE = 2**21  # bytes
+
+compiled = njit(cache=True, nogil=True)
 
 
 class Colours(NamedTuple):
@@ -27,82 +33,124 @@ class Colours(NamedTuple):
 
 def count_colours(pixels: np.ndarray) -> Colours:
     """The colours of n×3 uint8 pixels, found in one pass and without sorting."""
-    rows, table = _new_table(len(pixels), np.uint32)
-    n = _tally(pixels, rows, table)
-    colours = Colours(np.empty(n, np.uint32), np.empty((3, n), np.uint8), np.empty(n, np.uint32))
-    _list_colours(np.flatnonzero(rows != 0), rows, table, colours)
-    return colours
+    shares = np.array_split(pixels, threads_for(len(pixels), PIXELS_PER_THREAD))
+    (rows, table), *others = tables = [_new_table(len(pixels)) for _ in shares]
+    used, *_ = side_by_side(lambda n: _tally(shares[n].ravel(), *tables[n]), len(shares))
+    for other in others:
+        used = _add(rows, table, used, *other)
+    codes, counts = np.empty((2, min(len(pixels), used)), np.uint32)
+    n = _list_colours(np.flatnonzero(rows != 0), rows, table, codes, counts)
+    return Colours(codes[:n], _decode(codes[:n]), counts[:n])
 
 
 def paint(pixels: np.ndarray, colours: Colours, labels: np.ndarray) -> np.ndarray:
     """Each pixel's label, from 0 to 255, given the label of each of their colours."""
-    painted = np.empty(len(pixels), np.uint8)
-    _paint(pixels, colours.codes, labels, *_new_table(len(labels), np.uint8), painted)
+    label_of, painted = np.empty((256, 256, 256), np.uint8), np.empty(len(pixels), np.uint8)
+    _enter(colours.rgb, labels, label_of)
+    # A pixel and the byte after it are read as one number, which the last pixel cannot be.
+    painted[-1] = label_of[tuple(pixels[-1, ::-1])]
+    words = np.ndarray(len(pixels) - 1, "<u4", pixels, strides=3)
+    threads = threads_for(len(pixels), PIXELS_PER_THREAD)
+    shares, outs = np.array_split(words, threads), np.array_split(painted[:-1], threads)
+    side_by_side(lambda n: _look_up(shares[n], label_of.ravel(), outs[n]), threads)
     return painted
 
 
-def _new_table(most_colours: int, dtype: type) -> tuple[np.ndarray, np.ndarray]:
-    return np.zeros(BLOCKS, np.uint32), np.empty((min(most_colours, BLOCKS) + 1, BLOCK), dtype)
+def _new_table(pixels: int) -> tuple[np.ndarray, np.ndarray]:
+    table = np.empty((min(pixels, BLOCKS) + 1) * BLOCK + HUGE_PAGE // 4, np.uint32)
+    # Before the first huge page lie small ones, and touching those costs more than the counting.
+    return np.zeros(BLOCKS, np.uint32), table[-table.ctypes.data % HUGE_PAGE // 4 :]
+
+
+@compiled
+def _encode(levels: np.ndarray, codes: np.ndarray) -> None:
+    """Write the codes of these pixels, given as red, green, blue, red, …"""
+    for i in range(len(levels) // 3):
+        red, green, blue = levels[3 * i], levels[3 * i + 1], levels[3 * i + 2]
+        codes[i] = _spread(red) << 2 | _spread(green) << 1 | _spread(blue)
 
 
 @njit(forceinline=True)
-def _locate(pixels: np.ndarray, i: int) -> tuple[np.uint32, np.uint32]:
-    """The block of a pixel's colour, and its place in that block."""
-    code = SPREAD[pixels[i, 0]] * 4 + SPREAD[pixels[i, 1]] * 2 + SPREAD[pixels[i, 2]]
-    return np.uint32(code >> 6), np.uint32(code & 63)
+def _spread(level: np.uint8) -> np.uint32:
+    """The level with two zeros put before each bit: gaps of eight, then four, then two."""
+    bits = np.uint32((level | level << 8) & 0x00F00F)
+    bits = np.uint32((bits | bits << 4) & 0x0C30C3)
+    return np.uint32((bits | bits << 2) & 0x249249)
 
 
-@njit(cache=True)
-def _tally(pixels: np.ndarray, rows: np.ndarray, table: np.ndarray) -> int:
-    """Count each colour into the table, and return how many different ones there are."""
-    used = distinct = 0
-    for i in range(len(pixels)):
-        block, place = _locate(pixels, i)
-        row = rows[block]
-        if row == 0:
-            used += 1
-            rows[block] = row = np.uint32(used)
-            for entry in range(BLOCK):
-                table[row, entry] = 0
-        distinct += table[row, place] == 0
-        table[row, place] += 1
-    return distinct
-
-
-@njit(cache=True)
-def _list_colours(blocks: np.ndarray, rows: np.ndarray, table: np.ndarray, out: Colours) -> None:
-    codes, rgb, counts = out
-    n = 0
-    for block in blocks:
-        row = rows[block]
-        for place in range(BLOCK):
-            # Always write, but keep only what occurs: quicker than a branch on the count.
-            if n < len(codes):
-                codes[n], counts[n] = block * BLOCK + place, table[row, place]
-                n += table[row, place] > 0
+@compiled
+def _decode(codes: np.ndarray) -> np.ndarray:
+    rgb = np.empty((3, len(codes)), np.uint8)
     for channel in range(3):
-        for i in range(n):
-            # Undo SPREAD: take every third bit, and close the gaps in twos, fours and eights.
-            bits = codes[i] >> (2 - channel) & 0x249249
-            bits = (bits | bits >> 2) & 0x0C30C3
-            bits = (bits | bits >> 4) & 0x00F00F
+        for i in range(len(codes)):
+            bits = np.uint32(codes[i] >> (2 - channel) & 0x249249)
+            bits = np.uint32((bits | bits >> 2) & 0x0C30C3)
+            bits = np.uint32((bits | bits >> 4) & 0x00F00F)
             rgb[channel, i] = (bits | bits >> 8) & 0xFF
+    return rgb
 
 
-@njit(cache=True)
-def _paint(
-    pixels: np.ndarray,
-    codes: np.ndarray,
-    labels: np.ndarray,
-    rows: np.ndarray,
-    table: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    used = 0
-    for i, code in enumerate(codes):
-        used += rows[code // BLOCK] == 0
-        rows[code // BLOCK] = used
-        table[used, code % BLOCK] = labels[i]
-    for i in range(len(pixels)):
-        block, place = _locate(pixels, i)
-        out[i] = table[rows[block], place]
+@compiled
+def _tally(levels: np.ndarray, rows: np.ndarray, table: np.ndarray) -> int:
+    """Count each pixel into an empty table. Returns where its last row starts."""
+    codes, used = np.empty(BATCH, np.uint32), 0
+    for first in range(0, len(levels), 3 * BATCH):
+        batch = levels[first : first + 3 * BATCH]
+        _encode(batch, codes)
+        for i in range(len(batch) // 3):
+            code = codes[i]
+            row = rows[code >> 6]
+            if row == 0:
+                used += BLOCK
+                row = rows[code >> 6] = np.uint32(used)
+                for place in range(np.uint64(BLOCK)):
+                    table[row + place] = 0
+            table[np.uint32(row | code & 63)] += 1
+    return used
+
+
+@compiled
+def _add(
+    rows: np.ndarray, table: np.ndarray, used: int, other_rows: np.ndarray, other: np.ndarray
+) -> int:
+    """Add another table's counts to this one. Returns where its last row starts."""
+    for block in range(BLOCKS):
+        row, other_row = rows[block], other_rows[block]
+        if other_row:
+            if row == 0:
+                used += BLOCK
+                row = rows[block] = np.uint32(used)
+                table[used : used + BLOCK] = 0
+            for place in range(np.uint64(BLOCK)):
+                table[row + place] += other[other_row + place]
+    return used
+
+
+@compiled
+def _list_colours(
+    blocks: np.ndarray, rows: np.ndarray, table: np.ndarray, codes: np.ndarray, counts: np.ndarray
+) -> int:
+    """Write the codes that occur and their counts, and return how many there are."""
+    n = np.uint64(0)
+    for block in blocks:
+        row, occurring = rows[block], np.uint64(0)  # a bit for each place
+        for bit in range(np.uint64(BLOCK)):
+            occurring |= np.uint64(table[row + bit] > 0) << bit
+        while occurring:
+            place = trailing_zeros(occurring)
+            codes[n], counts[n] = np.uint64(block * BLOCK) + place, table[row + place]
+            occurring &= occurring - np.uint64(1)
+            n += np.uint64(1)
+    return n
+
+
+@compiled
+def _enter(rgb: np.ndarray, labels: np.ndarray, label_of: np.ndarray) -> None:
+    for i in range(len(labels)):
+        label_of[rgb[2, i], rgb[1, i], rgb[0, i]] = labels[i]
+
+
+@compiled
+def _look_up(words: np.ndarray, label_of: np.ndarray, out: np.ndarray) -> None:
+    for i in range(len(words)):
+        out[i] = label_of[np.uint32(words[i] & 0xFFFFFF)]

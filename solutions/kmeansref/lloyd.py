@@ -3,9 +3,9 @@
 rivals: the means that may be nearest to some colour in a box. Going down the tree rules out more
 and more of them (the filtering algorithm). Row `depth` holds the n that are left at that depth.
 totals: for each mean, the sums of its pixels' red, green and blue, and their number. They are whole
-numbers, so they stay exact as colours leave one mean and join another.
-key: a squared distance in eighths, with a mean's number in its low bits. The smallest key names the
-nearest mean, and a processor works out eight keys at once.
+numbers, so they stay exact as colours change mean, whichever thread moves them.
+key: 8(|mean|² - 2 colour·mean), which orders the means as their distances do, with the mean's
+number in its low bits. The smallest names the nearest mean, and one instruction makes several.
 
 Indices are unsigned, and rows are never sliced out: otherwise Numba would test for negative indices
 and count references in the inner loops. All compiled parts are in this one file, because Numba
@@ -16,13 +16,18 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from .tree import LEAF, LEVELS, Tree
+from .threads import atomic_add, atomic_max, side_by_side, threads_for
+from .tree import BATCH, LEAF, LEVELS, Tree, cut
 
 MEAN_BITS = 10
 MEAN_MASK = 2**MEAN_BITS - 1
-# float32 misjudges a squared distance by less than one eighth, so three eighths settle it.
+# float32 misjudges a key by less than a half, and cutting off its fraction by one.
 CLEAR_LEAD = 3 << MEAN_BITS
+COLOURS_PER_THREAD = 12_000
+BOXES_PER_THREAD = 8
+CURRENT, FINISHED = 0, 1  # in Shared.progress
 
 Index = np.uint64
 Point = tuple[float, float, float]
@@ -36,64 +41,106 @@ class Clustering(NamedTuple):
 
 
 class State(NamedTuple):
-    """The arrays of one run."""
+    """The arrays of one run. From `totals` on, each thread has its own."""
 
     means: np.ndarray  # k×3, in the caller's unit: levels / scale
     scale: float
     levels: np.ndarray  # the same means, from 0 to 255
+    terms: np.ndarray  # k×4: a key is the first three times red, green and blue, plus the fourth
     labels: np.ndarray
     totals: np.ndarray
     rivals: np.ndarray
-    keys: np.ndarray  # 2×LEAF: the smallest and the next key of each colour in the current box
+    keys: np.ndarray  # 2×LEAF: the smallest and the next key of each colour in the current leaf
     waiting: np.ndarray  # the boxes yet to visit: box, depth, n
+
+
+class Shared(NamedTuple):
+    """How the threads divide each iteration."""
+
+    boxes: np.ndarray  # together they hold every colour
+    claimed: np.ndarray  # for each, the last iteration in which a thread took it
+    progress: np.ndarray  # the CURRENT iteration, negative after the last; the boxes FINISHED
+    totals: np.ndarray  # those of every thread
 
 
 def lloyd(tree: Tree, start: np.ndarray, tol: float, max_iter: int, scale: float = 1) -> Clustering:
     """k-means on the colours divided by `scale`, which is also the unit of `start` and `tol`."""
-    means, k = np.array(start, float, order="C"), len(start)
-    state = State(
-        means,
-        float(scale),
-        levels=means * scale,
-        # Every colour begins with a spare mean, numbered k, and leaves it in the first iteration.
-        labels=np.full(len(tree.colours.codes), k, np.uint16),
-        totals=np.zeros((k + 1, 4), np.int64),
-        rivals=np.empty((LEVELS + 1, k), np.uint16),
-        keys=np.empty((2, LEAF), np.int32),
-        waiting=np.empty((LEVELS + 1, 3), np.uint64),
-    )
-    state.rivals[0] = np.arange(k)
-    return Clustering(means, state.labels, _iterate(tree, state, float(tol), int(max_iter)))
+    means, k, n = np.array(start, float, order="C"), len(start), len(tree.colours.codes)
+    levels, terms = means * scale, np.empty((k, 4), np.float32)
+    _set_terms(levels, terms)
+    # Every colour begins with a spare mean, numbered k, and leaves it in the first iteration.
+    labels = np.full(n + BATCH, k, np.uint16)
+    threads = threads_for(n, COLOURS_PER_THREAD)
+    boxes = cut(tree, n // (BOXES_PER_THREAD * threads)) if threads > 1 else np.zeros(1, np.int64)
+    totals = np.zeros((threads, k + 4, 4), np.int64)  # spare rows keep threads' cache lines apart
+    shared = Shared(boxes, np.zeros_like(boxes), np.array([1, 0], np.int64), totals)
+
+    def work(thread: int) -> int:
+        rivals = np.empty((LEVELS + 1, k), np.uint16)
+        rivals[0] = np.arange(k)
+        keys, waiting = np.empty((2, LEAF), np.int32), np.empty((LEVELS + 1, 3), np.uint64)
+        own = totals[thread], rivals, keys, waiting
+        state = State(means, float(scale), levels, terms, labels, *own)
+        first_box = thread * len(boxes) // threads
+        return _iterate(tree, state, shared, first_box, float(tol), int(max_iter))
+
+    return Clustering(means, labels[:n], side_by_side(work, threads)[0])
 
 
-@njit(cache=True, error_model="numpy")
-def _iterate(tree: Tree, state: State, tol: float, max_iter: int) -> int:
-    for iteration in range(1, max_iter + 1):
-        _assign(tree, state)
-        if _move_means(state) < tol:
-            return iteration
-    return max_iter
+@njit(cache=True, nogil=True, error_model="numpy")
+def _iterate(
+    tree: Tree, state: State, shared: Shared, first_box: int, tol: float, max_iter: int
+) -> int:
+    """One thread's part of the run. Returns the number of iterations.
+
+    It takes any box that is free, so nobody waits for a thread that has no core. Whichever
+    finishes an iteration's last box moves the means.
+    """
+    seen, boxes = 0, len(shared.boxes)
+    while True:
+        iteration = atomic_add(shared.progress, CURRENT, 0)
+        if iteration < 0:
+            return -iteration
+        if iteration == seen:
+            continue  # falling asleep and waking would take as long as an iteration
+        seen, done = iteration, 0
+        for turn in range(first_box, first_box + boxes):
+            if atomic_max(shared.claimed, turn % boxes, iteration) < iteration:
+                _assign(tree, shared.boxes[turn % boxes], state)
+                done += 1
+        if done and atomic_add(shared.progress, FINISHED, done) + done == iteration * boxes:
+            is_last = _move_means(state, shared.totals) < tol or iteration == max_iter
+            atomic_add(shared.progress, CURRENT, -2 * iteration if is_last else 1)
 
 
 @inlined
-def _move_means(state: State) -> float:
+def _move_means(state: State, all_totals: np.ndarray) -> float:
     """Move each mean that has pixels to their average, and return the largest movement."""
-    largest = 0.0
+    largest, totals = 0.0, all_totals.sum(axis=0)
     for j in range(len(state.means)):
-        if state.totals[j, 3]:
+        if totals[j, 3]:
             old = state.means[j, 0], state.means[j, 1], state.means[j, 2]
             for channel in range(3):
-                state.levels[j, channel] = state.totals[j, channel] / state.totals[j, 3]
+                state.levels[j, channel] = totals[j, channel] / totals[j, 3]
                 state.means[j, channel] = state.levels[j, channel] / state.scale
             largest = max(largest, _squared_distance(old, state.means, j))
+    _set_terms(state.levels, state.terms)
     return np.sqrt(largest)
 
 
+@njit(cache=True)
+def _set_terms(levels: np.ndarray, terms: np.ndarray) -> None:
+    for j in range(len(levels)):
+        for channel in range(3):
+            terms[j, channel] = -16 * levels[j, channel]
+        terms[j, 3] = 8 * _squared_distance((0.0, 0.0, 0.0), levels, j)
+
+
 @inlined
-def _assign(tree: Tree, state: State) -> None:
-    """Give each colour its nearest mean, going into a box only while it has several rivals."""
+def _assign(tree: Tree, root: int, state: State) -> None:
+    """Give each colour in `root` its nearest mean, going into a box only if it has rivals."""
     waiting, top = state.waiting, 1
-    waiting[0, 0], waiting[0, 1], waiting[0, 2] = 0, 0, len(state.means)
+    waiting[0, 0], waiting[0, 1], waiting[0, 2] = root, 0, len(state.means)
     while top:
         top -= 1
         box, depth = waiting[top, 0], waiting[top, 1] + np.uint64(1)
@@ -107,8 +154,8 @@ def _assign(tree: Tree, state: State) -> None:
                 waiting[top, 0], waiting[top, 1], waiting[top, 2] = half, depth, n
                 top += 1
         else:
-            _find_keys(tree.points, first, state, depth, n)
-            _assign_each(tree, first, end, state, depth, n)
+            _find_keys(tree.points, first, end, state, depth, n)
+            _follow_keys(tree, first, end, state, depth, n)
 
 
 @inlined
@@ -146,44 +193,51 @@ def _assign_all(tree: Tree, first: Index, end: Index, state: State, j: np.uint16
         strays = np.uint16(strays | state.labels[i] ^ j)
     if strays:
         for i in range(first, end):
-            _join(tree, i, state, j)
+            if state.labels[i] != j:
+                _join(tree, i, state, j)
 
 
-@inlined
-def _find_keys(points: np.ndarray, first: Index, state: State, depth: Index, n: Index) -> None:
-    """The two smallest keys of LEAF colours: a fixed number makes the quickest loop."""
-    keys, levels = state.keys, state.levels
-    for i in range(LEAF):
+@njit(forceinline=True, fastmath={"contract"})
+def _find_keys(
+    points: np.ndarray, first: Index, end: Index, state: State, depth: Index, n: Index
+) -> None:
+    """The two smallest keys of each colour in a leaf."""
+    keys, terms = state.keys, state.terms
+    size = np.uint64((np.int64(end - first) + BATCH - 1) // BATCH * BATCH)
+    for i in range(size):
         keys[0, i] = keys[1, i] = 2**31 - 1
     for rival in range(n):
         j = state.rivals[depth, rival]
-        r, g, b = np.float32(levels[j, 0]), np.float32(levels[j, 1]), np.float32(levels[j, 2])
-        for i in range(LEAF):
+        r, g, b, constant = terms[j, 0], terms[j, 1], terms[j, 2], terms[j, 3]
+        for i in range(size):
             at = first + np.uint64(i)
-            dr, dg, db = points[0, at] - r, points[1, at] - g, points[2, at] - b
-            eighths = np.int32((dr * dr + dg * dg + db * db) * np.float32(8))
-            key, least = np.int32(eighths << MEAN_BITS | j), keys[0, i]
+            value = np.int32(constant + r * points[0, at] + g * points[1, at] + b * points[2, at])
+            key, least = np.int32(value << MEAN_BITS | j), keys[0, i]
             keys[0, i] = min(least, key)
             keys[1, i] = min(keys[1, i], max(least, key))
 
 
 @inlined
-def _assign_each(
+def _follow_keys(
     tree: Tree, first: Index, end: Index, state: State, depth: Index, n: Index
 ) -> None:
-    """Give each colour of a box the mean that its keys name, unless they are too close to call."""
-    keys, labels = state.keys, state.labels
-    settled = True
-    for i in range(first, end):
-        key, lead = keys[0, i - first], np.int32(keys[1, i - first] - keys[0, i - first])
-        settled &= (np.int32(key & MEAN_MASK) == labels[i]) & (lead >= CLEAR_LEAD)
-    if not settled:
-        for i in range(first, end):
-            j = np.uint16(keys[0, i - first] & MEAN_MASK)
-            if keys[1, i - first] - keys[0, i - first] < CLEAR_LEAD:
-                j = _exactly_nearest(tree.colours.rgb, i, state, depth, n)
-            if j != labels[i]:
-                _join(tree, i, state, j)
+    """Give each colour of a leaf the mean that its keys name, unless they are too close to call."""
+    keys, size = state.keys, end - first
+    for batch in range(np.uint64(0), size, np.uint64(BATCH)):
+        unsettled = np.uint64(0)  # a bit for each colour: most need nothing done
+        for bit in range(np.uint64(BATCH)):
+            i = batch + bit
+            moves = np.int32(keys[0, i] & MEAN_MASK) != state.labels[first + i]
+            unsettled |= np.uint64(moves | (np.int32(keys[1, i] - keys[0, i]) < CLEAR_LEAD)) << bit
+        if size - batch < BATCH:
+            unsettled &= (np.uint64(1) << (size - batch)) - np.uint64(1)
+        while unsettled:
+            i = batch + trailing_zeros(unsettled)
+            unsettled &= unsettled - np.uint64(1)
+            j = np.uint16(keys[0, i] & MEAN_MASK)
+            if keys[1, i] - keys[0, i] < CLEAR_LEAD:
+                j = _exactly_nearest(tree.colours.rgb, first + i, state, depth, n)
+            _join(tree, first + i, state, j)
 
 
 @inlined

@@ -7,8 +7,9 @@ from numba import njit
 
 from .colours import Colours
 
-# Numba builds these two into the code it caches for lloyd.py: after a change, delete __pycache__.
-LEAF = 128  # a box with more colours than this is split in two
+# Numba builds these into the code it caches for lloyd.py: after a change, delete __pycache__.
+LEAF = 512  # a box with more colours than this is split in two
+BATCH = 64  # a leaf is read in whole batches of this many, which divides LEAF
 LEVELS = 25  # the root, and a split on each of a code's 24 bits
 
 
@@ -16,7 +17,7 @@ class Tree(NamedTuple):
     """m boxes, the root first. Each holds the colours numbered from `first` up to `end`."""
 
     colours: Colours
-    points: np.ndarray  # colours.rgb as float32, padded so that a whole LEAF can always be read
+    points: np.ndarray  # colours.rgb as float32, padded so that a whole BATCH can always be read
     links: np.ndarray  # m×3: first, end, and the first of its two children (0 for none)
     corners: np.ndarray  # m×2×3: the lowest and the highest red, green and blue in it
 
@@ -25,9 +26,18 @@ def build_tree(colours: Colours) -> Tree:
     links = _split(colours.codes)
     corners = np.empty((len(links), 2, 3))
     _measure(colours.rgb, links, corners)
-    points = np.zeros((3, len(colours.codes) + LEAF), np.float32)
-    points[:, :-LEAF] = colours.rgb
+    points = np.zeros((3, len(colours.codes) + BATCH), np.float32)
+    points[:, :-BATCH] = colours.rgb
     return Tree(colours, points, links, corners)
+
+
+def cut(tree: Tree, size: int) -> np.ndarray:
+    """The largest boxes of at most `size` colours, or leaves, in the order of their colours."""
+    first, end, child = tree.links.T
+    is_opened = (end - first > size) & (child > 0)
+    boxes = np.concatenate([[0], child[is_opened], child[is_opened] + 1])
+    boxes = boxes[~is_opened[boxes]]
+    return boxes[np.argsort(first[boxes])]
 
 
 @njit(cache=True)

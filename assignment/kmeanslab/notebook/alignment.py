@@ -1,12 +1,10 @@
 """Telling which handed-out cell each cell of a student's notebook is, and what they typed in it."""
 
-import re
 from difflib import SequenceMatcher
 
 from .cells import Cell
 
 SAME_TEXT = 0.6  # the share of words that a reworded passage keeps
-_PASTED_PICTURE = re.compile(r"(data|attachment):[^\s)]*")
 
 
 def origins(cells: list[Cell], released: list[Cell]) -> list[int | None]:
@@ -37,8 +35,7 @@ def typed_into(cell: Cell, given: Cell) -> tuple[str, bool]:
             line = line.removeprefix(start).strip()
         typed.append(line)
     text = "\n".join(typed).strip()
-    # A release turns an attached picture into an embedded one, which handout.json leaves out.
-    old, new = (_PASTED_PICTURE.sub("picture", t).split() for t in (" ".join(lacking), text))
+    old, new = " ".join(lacking).split(), text.split()
     return text, bool(old) and SequenceMatcher(None, old, new).quick_ratio() > SAME_TEXT
 
 
