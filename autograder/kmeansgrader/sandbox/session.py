@@ -143,10 +143,11 @@ class Sandbox:
 
 def _require_room(worker: Started) -> None:
     """On a full disk, a right answer that saves a file would fail."""
+    root = worker.scratch.parent
     with suppress(OSError):
-        if shutil.disk_usage(worker.scratch.parent).free >= FILE_BYTES:
+        if shutil.disk_usage(root).free >= FILE_BYTES:
             return
-    raise GraderFault(f"The temporary folder {worker.scratch.parent} is full or gone.")
+    raise GraderFault(f"The temporary folder {root.parent} is full, or was emptied meanwhile.")
 
 
 class Budget:
