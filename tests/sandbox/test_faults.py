@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 import threading
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +17,7 @@ from kmeansgrader.sandbox.launch import Launcher
 from kmeansgrader.sandbox.proxy import Proxy
 from kmeansgrader.sandbox.session import Sandbox
 from kmeanslab.calling.calls import CallFailed
+from samples import answer, points
 
 forking = pytest.mark.skipif(not processes.CAN_FORK, reason="there is no fork server")
 
@@ -52,11 +54,11 @@ def test_the_limits_cannot_be_watched(launcher, attempt, monkeypatch):
 
 
 def test_the_disk_fills_while_a_function_runs(launcher, code, monkeypatch):
-    with Sandbox(launcher, code) as sandbox:
+    with pytest.raises(GraderFault, match="folder .* is full"), Sandbox(launcher, code) as sandbox:
         function = Proxy(sandbox, "labelKMeans")
         assert function("1") == 1
         monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=0))
-        with pytest.raises(GraderFault, match="temporary folder .* is full"):
+        with suppress(Exception):  # as an instructor's test cell might
             function("open('no/such/file', 'w')")
 
 
@@ -70,26 +72,27 @@ def test_a_worker_that_cannot_import_says_why(launcher, attempt, tmp_path, monke
 @pytest.mark.parametrize("how", ["kill", "terminate"])
 @pytest.mark.parametrize("during_a_call", [True, False])
 def test_a_worker_is_killed_from_outside(how, during_a_call, launcher, code):
-    with Sandbox(launcher, code) as sandbox:
+    with (
+        pytest.raises(GraderFault, match="killed from outside"),
+        Sandbox(launcher, code) as sandbox,
+    ):
         function = Proxy(sandbox, "labelKMeans")
         assert function("1") == 1
         killer = threading.Timer(0.1 if during_a_call else 0, getattr(sandbox.worker.process, how))
         killer.start()
         if not during_a_call:
             killer.join()
-        with pytest.raises(GraderFault, match="killed from outside"):
-            function("time.sleep(60)")
-        assert function("2") == 2
+        function("time.sleep(60)")
 
 
 def test_a_stand_in_is_killed_from_outside(launcher, code):
-    with Sandbox(launcher, code) as theirs, Sandbox(launcher, code) as models:
+    theirs, models = Sandbox(launcher, code), Sandbox(launcher, code)
+    with pytest.raises(GraderFault, match="killed from outside"), theirs:
         model = Proxy(models, "labelKMeans")
         model("1")
         models.worker.kill()
         held = Proxy(theirs, "labelKMeans")("lambda standIn: standIn('1')")
-        with pytest.raises(GraderFault, match="killed from outside"):
-            held(model)
+        held(model)
 
 
 @pytest.mark.parametrize(
@@ -104,13 +107,34 @@ def test_a_death_of_its_own_is_the_students(line, launcher, attempt, monkeypatch
 @forking
 def test_a_dead_fork_server_is_replaced(code, attempt, tmp_path):
     launcher = Launcher(tmp_path, confined=False)
-    with Sandbox(launcher, code) as sandbox:
+    with pytest.raises(GraderFault, match="killed"), Sandbox(launcher, code) as sandbox:
         function = Proxy(sandbox, "labelKMeans")
         server = function("os.getppid()")
         os.kill(server, signal.SIGKILL)
         os.waitid(os.P_PID, server, os.WEXITED | os.WNOWAIT)
         assert function("1") == 1
         sandbox.worker.kill()
-        with pytest.raises(GraderFault, match="killed from outside"):
-            function("1")
+        function("1")
     assert attempt(launcher, "os.getppid()") != server
+
+
+def test_a_kill_at_any_message_of_a_grading_gives_no_mark(graded, monkeypatch):
+    wrong = answer("kMeansCompute", "wrong_ties_last")
+    converse, sent = Sandbox._converse, []
+
+    def killing(sandbox, worker, *rest):
+        sent.append(worker)
+        if len(sent) == victim:
+            worker.kill()
+        return converse(sandbox, worker, *rest)
+
+    monkeypatch.setattr(Sandbox, "_converse", killing)
+    victim = 0
+    usual = points(graded(kMeansCompute=wrong))
+    total = len(sent)
+    for victim in sorted({1, 2, 3, *range(total, 0, -(total // 8 + 1))}):  # noqa: B007
+        sent.clear()
+        with pytest.raises(GraderFault, match="killed from outside"):
+            graded(kMeansCompute=wrong)
+    victim = 0
+    assert points(graded(kMeansCompute=wrong)) == usual

@@ -39,7 +39,10 @@ class Code:
 
 
 class Sandbox:
-    """One worker holding this code. It starts when needed, and again after it dies."""
+    """One worker holding this code. It starts when needed, and again after it dies.
+
+    A GraderFault is raised again on leaving the `with`, since a test cell may have caught it.
+    """
 
     def __init__(self, launcher: Starter, code: Code) -> None:
         self._launcher, self._code = launcher, code
@@ -47,11 +50,18 @@ class Sandbox:
         self._offered: list[Function] = []  # what the worker may call back, by number
         self._budget: Budget | None = None
         self._depth = 0
+        self._fault: GraderFault | None = None
 
     def __enter__(self) -> "Sandbox":
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+        if self._fault:
+            raise self._fault
+
+    def close(self) -> None:
+        """End the worker. The next request gets a new one."""
         if self.worker:
             self.worker.close()
         self.worker = None
@@ -61,6 +71,13 @@ class Sandbox:
 
         The student's failure is a CallFailed; ours, or the machine's, is a GraderFault.
         """
+        try:
+            return self._request(message, seconds)
+        except GraderFault as fault:
+            self._fault = fault
+            raise
+
+    def _request(self, message: tuple[Any, ...], seconds: float) -> Any:
         worker = self.worker or self._start()
         budget = self._budget = self._budget if self._depth else Budget(seconds)
         assert budget
@@ -72,7 +89,7 @@ class Sandbox:
         except (EOFError, OSError, ValueError) as error:
             # A ValueError is nonsense from a live worker. Otherwise it has gone, or hung up.
             killed = not isinstance(error, ValueError) and worker.wait() in KILLED
-            self.__exit__()
+            self.close()
             if killed and not worker.stopped_for:
                 raise GraderFault(
                     "A worker was killed from outside, perhaps because memory ran out."
@@ -81,7 +98,7 @@ class Sandbox:
                 "crash", "Python itself stopped while the function ran."
             ) from None
         except BaseException:
-            self.__exit__()  # it is in the middle of a conversation
+            self.close()  # it is in the middle of a conversation
             raise
         finally:
             self._depth -= 1
