@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kmeansgrader.problems import Problem
 from kmeansgrader.reports import write_results
 from kmeansgrader.reports.scores import csv_text
 from kmeansgrader.reports.summary import spread
@@ -44,7 +45,7 @@ def test_feedback_explains_the_whole_total(desk):
         "renamed part1 (1).ipynb",
         "card of kMeansCompute Your marker: See the ties",
         "def kMeansCompute(): pass # by cy",
-        "on results bits: Show the working.",
+        "results bits Your marker: Show the working.",
     ]:
         assert words in shown
 
@@ -65,7 +66,7 @@ def test_comments_reach_only_those_they_are_about(desk):
         key: re.findall(r"TEAM|ADA\d|BEN\d|NOBODY|1\.25", text(page(desk, key)))
         for key in ("ada", "ben")
     }
-    assert sorted(found["ada"]) == ["1.25", "ADA1", "ADA2", "ADA3", "TEAM"]
+    assert sorted(found["ada"]) == ["1.25", "1.25", "ADA1", "ADA2", "ADA3", "TEAM"]
     assert sorted(found["ben"]) == ["BEN1", "TEAM"]
 
 
@@ -76,8 +77,13 @@ def test_a_comment_on_an_unsigned_reflection_skips_the_partner_who_signed_anothe
 
 
 def test_students_text_stays_text_on_every_page(desk):
-    desk.change("ada", name=NASTY, notes=[NASTY], problems=[NASTY])
-    desk.change_record("ada", code={"labelKMeans": NASTY}, notes=[NASTY], problems=[NASTY])
+    desk.change("ada", name=NASTY, notes=[NASTY])
+    desk.change_record(
+        "ada",
+        code={"labelKMeans": NASTY},
+        notes=[NASTY],
+        problems=[Problem("", NASTY, NASTY, (NASTY,))],
+    )
     desk.comment("ada", results=NASTY + "[link](javascript:alert(1))")
     for html in (page(desk, "ada"), page(desk, "ben"), desk.read("summary.html")):
         assert not tags(html) & {"script", "img", "onerror", "blink"}
@@ -94,13 +100,16 @@ def test_pages_of_students_who_have_gone_are_removed(desk):
 
 def test_the_summary_says_what_to_do_next(desk):
     desk.change("dee #2")
-    desk.change("cy", problems=["Cy is in two teams. Say which."])
+    lines = ("team cy", "team cy = ada")
+    desk.change_record("cy", problems=[Problem("", "Cy is in two teams", "Say which.", lines)])
     desk.mark("ben", results=4, reflection=4)
     lines = write_results(desk.course)
     assert lines[0] == "4 students: 2 graded, 1 for your attention, 1 missing."
     html = desk.read("summary.html")
     for words in [
-        "Give 10 marks, in formgrader or on the sheet from kmeans-course marks .",
+        f"Give 10 marks: on a page from kmeans-course marks &#39;{desk.course.root}&#39; --markers",
+        f"kmeans-course grade &#39;{desk.course.root}&#39;",
+        "Say which. Copy one of these lines: team cy team cy = ada",
         "settled cy = Cy is in two teams",
         "settled dee #2 = nothing handed in",
         "Report (a): results 1 team cy",
@@ -114,7 +123,7 @@ def test_the_summary_says_what_to_do_next(desk):
 
 def test_a_problem_that_many_teams_have_is_settled_with_one_paste(desk):
     for key in ("ada", "ben", "cy"):
-        desk.change_record(key, problems=["report.ipynb is missing"])
+        desk.change_record(key, problems=[Problem("", "no report", notebook="report.ipynb")])
     write_results(desk.course)
     [lines] = re.findall(r"<pre>(settled .*?)</pre>", desk.read("summary.html"), re.DOTALL)
     desk.override(lines)

@@ -1,4 +1,5 @@
 import csv
+import json
 
 import openpyxl
 import pytest
@@ -6,9 +7,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kmeansgrader.course import CourseError
+from kmeansgrader.files import write_whole
+from kmeansgrader.marking import criteria
 from kmeansgrader.marking.marks import class_marks
-from kmeansgrader.marking.readback import Reading
+from kmeansgrader.marking.readback import Reader
 from kmeansgrader.marking.sheet import read_sheets, write_sheet
+
+
+@pytest.fixture(autouse=True)
+def masters_as_they_stand(monkeypatch):
+    """The desk's course has no data for the figures in its notes."""
+    monkeypatch.setattr(criteria, "filled_masters", lambda course: course.shape.cells)
 
 
 def fill(desk, name, **students):
@@ -95,6 +104,64 @@ def test_a_sheet_is_replaced_only_once_its_marks_are_in_the_gradebook(desk):
     assert path.read_bytes() != before and openpyxl.load_workbook(path).active["E4"].value == 3
 
 
+def test_a_plain_table_corrects_any_mark(desk, tmp_path):
+    desk.mark("ben", results=1)
+    for mark, was in ((3, 1), (2, 3), (3, 2)):
+        (tmp_path / "fix.csv").write_text(f"student,results\nada,{mark}", encoding="utf-8")
+        assert f"now {mark}, was {was}" in read(desk, tmp_path / "fix.csv")
+        assert points(desk, "ada") == points(desk, "ben") == mark
+
+
+@pytest.mark.parametrize("rewritten", [False, True])
+@pytest.mark.parametrize("backed_up_after_writing", [False, True])
+def test_the_sheet_brings_its_marks_back_to_an_older_gradebook(
+    desk, rewritten, backed_up_after_writing
+):
+    book, sheet = desk.course.root / "gradebook.db", desk.course.results / "marks.xlsx"
+    desk.mark("cy", results=1)
+    older = book.read_bytes()
+    write_sheet(desk.course)
+    older = book.read_bytes() if backed_up_after_writing else older
+    read(desk, fill(desk, "marks.xlsx", cy={"results": 3, "teamwork": 4, "results_comment": "Hm"}))
+    if rewritten:
+        write_sheet(desk.course)
+    book.write_bytes(older)
+    with pytest.raises(CourseError, match="holds marks that are not in the gradebook"):
+        write_sheet(desk.course)
+    assert "Entered 2 marks, 1 comment." in read(desk, sheet)
+    assert (points(desk, "cy"), points(desk, "cy", "teamwork")) == (3, 4)
+    desk.mark("cy", results=2)
+    assert "Entered 0 marks" in read(desk, sheet)
+
+
+def test_a_mark_out_of_another_maximum_is_not_entered(desk):
+    desk.mark("ada", results=4)
+    write_sheet(desk.course)
+    path = fill(desk, "one.xlsx", cy={"results": 3, "teamwork": 2})
+    with desk.course.gradebook() as book:
+        book.update_or_create_task_cell("results", "report", "kmeans", max_score=6)
+    said = read(desk, path)
+    assert said.count("'results (of 4)' is now 'results (of 6)'") == 1
+    assert (points(desk, "cy"), points(desk, "cy", "teamwork")) == (None, 2)
+    write_sheet(desk.course)  # nothing was typed in the course's own copy
+
+
+@pytest.mark.parametrize("has_record", [False, True])
+def test_a_sheet_of_course_format_1_undoes_nothing(desk, tmp_path, has_record):
+    record = {"held": {"cy/results": "1", "cy/teamwork": "1"}, "answers": {"cy/discussion": "old"}}
+    if has_record:
+        write_whole(desk.course.records / "sheets/sheet-0123abcd.json", json.dumps(record))
+    desk.mark("cy", results=2, teamwork=1)
+    (tmp_path / "old.csv").write_text(
+        "student,results (of 4),applications (of 4),teamwork (of 4),discussion (of 2),sheet\n"
+        "cy,1,4,3,2,sheet-0123abcd"
+    )
+    said = read(desk, tmp_path / "old.csv")
+    marks = [points(desk, "cy", item) for item in ("results", "applications", "teamwork")]
+    assert marks == [2, 4, 3 if has_record else 1]
+    assert ("conflict" not in said) == ("discussion: reopened" in said) == has_record
+
+
 def test_the_sheet_settles_disagreements_reopened_items_and_ungraded_functions(desk):
     desk.mark("ada", results=3)
     desk.mark("ben", results=4)
@@ -124,7 +191,6 @@ def test_names_and_comments_are_never_formulas_and_survive_a_round_trip(desk):
     book = openpyxl.load_workbook(desk.course.results / "marks.xlsx")
     cells = [cell for sheet in book for row in sheet.rows for cell in row]
     assert all(cell.data_type != "f" for cell in cells)
-    assert any(cell.value == "MARKING NOTE" for cell in cells)
     assert "0 marks, 0 comments" in read(desk, desk.course.results / "marks.xlsx")
 
 
@@ -150,7 +216,7 @@ def test_a_sheet_of_the_markers_own_making_is_read(desk, tmp_path, content):
         ("student,results\nsy,3", "'sy' is not a student"),
         ("student,results\ndee,3", "no graded work"),
         ("student,results,reflexion\ncy,,3", "column 'reflexion' is not"),
-        ("student,teamwork,results (of 10)\ncy,,3", "column 'results (of 10)' is not"),
+        ("student,teamwork,results (of 10)\ncy,,3", "'results (of 10)' is now 'results (of 4)'"),
     ],
 )
 def test_nothing_typed_is_dropped_or_guessed_at_in_silence(desk, tmp_path, content, message):
@@ -179,10 +245,10 @@ def test_whatever_is_typed_only_marks_in_range_get_through(desk, tmp_path):
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([["student", "results", "discussion", "sheet"], *rows])
         try:
-            changes = Reading(desk.course, marks).read([path]).changes
+            changes = Reader(desk.course, marks).read([path])
         except CourseError:
             return
         for typed in changes:
-            assert 0 <= float(typed[0].text) <= typed[0].box.column.part.out_of
+            assert 0 <= float(typed.note.text) <= typed.box.mark.part.out_of
 
     fuzz()

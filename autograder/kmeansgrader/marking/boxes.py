@@ -1,102 +1,85 @@
-"""The boxes of a marks sheet, and the record of what they held when the sheet was written.
+"""A box is one thing that a marker fills in, on a sheet or a page: a mark, a comment or ticks.
 
-That record tells a mark that was typed from one that was only left standing, and shows whether
-someone else has given another since.
+Sheets and pages carry what each box held when they were written, and a digest of the answer. That
+tells what was typed from what was only left standing, and shows what has changed since.
 """
 
 import re
-import secrets
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field
+from typing import Literal
 
-from ..course import Course
-from ..gradebook import Part
-from ..records import read_record, write_record
+from ..files import digest
 from ..wording import number
-from .marks import ClassMarks, Mark, StudentMarks
+from .marks import Mark, StudentMarks
+from .notes import Note, kept, standing_ticks, ticked
 
-STAMP = re.compile(r"sheet-[0-9a-f]{8}")
-
-
-@dataclass(frozen=True)
-class Column:
-    part: Part
-    is_comment: bool = False
-
-    @property
-    def name(self) -> str:
-        return self.part.name + " comment" * self.is_comment
-
-    @property
-    def heading(self) -> str:
-        return self.name if self.is_comment else f"{self.name} (of {number(self.part.out_of)})"
-
-
-def all_columns(marks: ClassMarks) -> list[Column]:
-    """Each item's mark, then their comments, then the tests, which take no comments."""
-    items = [part for part in marks.parts if not part.is_test]
-    tests = [Column(part) for part in marks.parts if part.is_test]
-    return [*map(Column, items), *(Column(part, True) for part in items), *tests]
+Kind = Literal["mark", "comment", "ticks"]
 
 
 @dataclass
 class Box:
     student: StudentMarks
-    column: Column
+    mark: Mark
+    kind: Kind
+    cell: str  # the part, or the answer or function that the ticks or comment are on
 
     @property
-    def mark(self) -> Mark:
-        return self.student.marks[self.column.part.name]
-
-    @property
-    def key(self) -> str:
-        return f"{self.student.student.id}/{self.column.name}"
+    def who(self) -> str:
+        return " + ".join(self.mark.entries) or self.student.student.id
 
     @property
     def label(self) -> str:
         """The same for partners' boxes of a team item, which are really one."""
-        return f"{' + '.join(self.mark.entries) or self.student.student.id}, {self.column.name}"
+        return f"{self.who}, {self.cell}" + ("" if self.kind == "mark" else f" {self.kind}")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a marker should fill it. A test has a box only if a person must decide it."""
+        part = self.mark.part
+        asked = any(part.name in problem.parts for problem in self.student.problems)
+        wanted = not part.is_test or asked or bool(self.mark.given)
+        return wanted and self.student.student.id == min(self.mark.entries)
 
     @property
     def held(self) -> str:
         """What the gradebook says now. Only a settled mark reads as a plain number."""
-        if self.column.is_comment:
+        if self.kind == "comment":
             comments = self.student.comments | self.student.personal_comments
-            return comments.get(self.column.part.name, "").strip()
+            return comments.get(self.cell, "").strip()
         given = " or ".join(map(number, self.mark.given))
-        return f"{given} for an earlier answer" if self.mark.reopened else given
+        if self.kind == "mark":
+            return f"{given} (reopened)" if self.mark.reopened else given
+        if note := standing_ticks(self.student, self.mark).get(self.cell):
+            return note.text
+        return given and f"{given} for the whole item"
+
+    @property
+    def note(self) -> Note:
+        """What a sheet or a page last entered here. Formgrader may have changed it since."""
+        if self.kind == "ticks":
+            return ticked(self.student, self.mark).questions.get(self.cell, Note())
+        return kept(self.student, self.mark, f"{self.kind} {self.cell}", Note)
 
     @property
     def answer(self) -> str:
-        """A digest of the work that is being marked."""
-        graded = self.student.graded
-        return graded.answers.get(self.column.part.name, "") if graded else ""
+        """A digest of the work being marked. A blank answer may be elsewhere in the item's."""
+        if not (graded := self.student.graded) or self.kind == "comment":
+            return ""
+        name = self.cell if graded.written.get(self.cell) else self.mark.part.name
+        return graded.answers.get(name, "")[:12]
 
 
 @dataclass
-class Issue:
-    """One writing of the sheet. Every row carries its stamp, so copies and parts stay known."""
+class Typed:
+    """What a marker put in one box."""
 
-    stamp: str
-    held: dict[str, str] = field(default_factory=dict)  # by Box.key
-    answers: dict[str, str] = field(default_factory=dict)
-    read: dict[str, dict[str, str]] = field(default_factory=dict)  # what each file has entered
-
-    @classmethod
-    def of(cls, boxes: list[Box]) -> "Issue":
-        held = {box.key: box.held for box in boxes if box.held}
-        answers = {box.key: box.answer for box in boxes if box.answer}
-        return cls(f"sheet-{secrets.token_hex(4)}", held, answers)
-
-    @classmethod
-    def load(cls, course: Course, stamp: str) -> "Issue":
-        """A sheet without a stamp counts as written before anything was marked."""
-        stamp = stamp if STAMP.fullmatch(stamp) else "unstamped"
-        return cls(**record) if (record := read_record(_path(course, stamp))) else cls(stamp)
-
-    def save(self, course: Course) -> None:
-        write_record(_path(course, self.stamp), asdict(self))
+    box: Box
+    note: Note
+    where: str
+    knew: set[str] | None  # the gist of each value that they meant to replace; None for any
+    questions: dict[str, float] = field(default_factory=dict)  # for ticks: the item's, with points
 
 
-def _path(course: Course, stamp: str) -> Path:
-    return course.records / "sheets" / f"{stamp}.json"
+def gist(text: str) -> str:
+    """A short digest that survives a spreadsheet, which changes spaces and control characters."""
+    return digest(re.findall(r"[^\s\x00-\x1f]+", text))[:12]

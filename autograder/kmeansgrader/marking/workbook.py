@@ -1,24 +1,30 @@
 """The marks sheet as an Excel workbook: a row for each student, and the marking notes."""
 
+import re
+from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
+import msgspec
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from ..gradebook import Part
 from ..reports.scores import as_text
-from ..wording import title
-from .boxes import Box, Column
-from .marks import StudentMarks
+from ..wording import number, title
+from .boxes import Box, Kind, gist
+from .criteria import Question
+from .marks import ClassMarks, StudentMarks
 
-STUDENT, STAMP = "student", "sheet"
+STUDENT, CARRIED, LAST_SHEET = "student", "sheet", "last sheet"
+MARKUP = re.compile(r"^[ =|:-]+$|^\| | \|$|\*\*|`", re.MULTILINE)
 ABOUT = {STUDENT: 16, "name": 22, "team": 24, "to look at": 32}  # headings, and their widths
 HOW = """\
-Type marks in the yellow boxes. A team item has one box, in the row of the team's first member.
+Type marks in the yellow boxes. A grey box takes none, or shares the mark of a row above it.
 An empty box is left as it is; it never means 0. Students will read the comments.
-A student's PDFs and worksheet are in submitted/<student>/kmeans.
+What was handed in is in the course's folder submitted/.
 Boxes at the far right are for functions that need a person's mark.
 To share the work, give each marker a copy. You may sort and delete rows; keep the columns.
 Read the copies back with: kmeans-course marks COURSE COPY1 COPY2"""
@@ -29,46 +35,85 @@ BORDER = Border(LINE, LINE, LINE, LINE)
 WRAP = Alignment(wrap_text=True, vertical="top")
 
 
+@dataclass(frozen=True)
+class Column:
+    part: Part
+    kind: Kind = "mark"
+
+    @property
+    def name(self) -> str:
+        return self.part.name if self.kind == "mark" else f"{self.part.name} comment"
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name} (of {number(self.part.out_of)})" if self.kind == "mark" else self.name
+
+    def box(self, student: StudentMarks) -> Box:
+        return Box(student, student.marks[self.part.name], self.kind, self.part.name)
+
+
+class Carried(msgspec.Struct):
+    """What a row says about itself, in a hidden column."""
+
+    at: float  # when it was written
+    boxes: dict[
+        str, tuple[str, str]
+    ]  # by column: the gist of what it held, and the answer's digest
+
+
+def all_columns(marks: ClassMarks) -> list[Column]:
+    """Each item's mark, then their comments, then the tests, which take no comments."""
+    items = [part for part in marks.parts if not part.is_test]
+    tests = [Column(part) for part in marks.parts if part.is_test]
+    return [*map(Column, items), *(Column(part, "comment") for part in items), *tests]
+
+
+def sheet_note(at: float) -> dict[str, bytes]:
+    """Tells the gradebook that a sheet was written at this time."""
+    return {LAST_SHEET: msgspec.json.encode(at)}
+
+
+def last_sheet(student: StudentMarks) -> float:
+    return float(student.submissions[student.student.id].notes.get(LAST_SHEET, 0))
+
+
 def workbook(
-    students: list[StudentMarks], columns: list[Column], stamp: str, notes: dict[str, str]
+    marks: ClassMarks, students: list[StudentMarks], questions: list[Question], now: float
 ) -> bytes:
     book = Workbook()
     sheet = book.active
     sheet.title, sheet.freeze_panes = "Marks", "C2"
-    widths = ABOUT | {c.heading: 36 if c.is_comment else len(c.heading) + 4 for c in columns}
-    _headings(sheet, widths | {STAMP: 16})
+    columns = [c for c in all_columns(marks) if any(c.box(s).is_open for s in students)]
+    widths = ABOUT | {c.heading: len(c.heading) + 4 if c.kind == "mark" else 36 for c in columns}
+    _headings(sheet, widths | {CARRIED: 16})
+    sheet.column_dimensions[sheet.cell(1, len(widths) + 1).column_letter].hidden = True
+    sheet.column_dimensions["C"].hidden = not any(s.student.partners for s in students)
     for row, student in enumerate(students, 2):
-        me, problems = student.student, "; ".join(p.first_sentence for p in student.problems)
+        me, problems = student.student, "; ".join(problem.text for problem in student.problems)
         about = [me.name, " + ".join(sorted([me.id, *me.partners])), problems]
         for place, text in enumerate([me.id, *map(as_text, about)], 1):
             _put(sheet.cell(row, place), text)
-        for place, column in enumerate(columns, len(ABOUT) + 1):
-            _box(sheet.cell(row, place), Box(student, column))
-        _put(sheet.cell(row, len(widths) + 1), stamp)
+        boxes = {column.name: column.box(student) for column in columns}
+        for place, box in enumerate(boxes.values(), len(ABOUT) + 1):
+            _box(sheet.cell(row, place), box)
+        carried = Carried(now, {name: (gist(box.held), box.answer) for name, box in boxes.items()})
+        sheet.cell(row, len(widths) + 1).value = msgspec.json.encode(carried).decode()
     for place, column in enumerate(columns, len(ABOUT) + 1):
-        if not column.is_comment:
+        if column.kind == "mark":
             _limit(sheet, sheet.cell(1, place).column_letter, column.part.out_of)
     sheet.auto_filter.ref = sheet.dimensions
-    _guide(book.create_sheet("How to mark"), notes)
+    _guide(book.create_sheet("How to mark"), [q for q in questions if not q.part.is_test])
     content = BytesIO()
     book.save(content)
     return content.getvalue()
 
 
-def is_open(box: Box) -> bool:
-    """Whether a marker should fill this box. A test has one only if a person must decide it."""
-    mark, key = box.mark, box.student.student.id
-    asked = any(mark.part.name in problem.parts for problem in box.student.problems)
-    wanted = not mark.part.is_test or asked or bool(mark.given)
-    return wanted and key == min(mark.entries)
-
-
 def _box(cell: Any, box: Box) -> None:
-    cell.fill, cell.border, cell.alignment = OPEN if is_open(box) else CLOSED, BORDER, WRAP
-    if is_open(box) and box.column.is_comment:
+    cell.fill, cell.border, cell.alignment = OPEN if box.is_open else CLOSED, BORDER, WRAP
+    if box.is_open and box.kind == "comment":
         cell.number_format = "@"  # or Excel takes a comment that starts with a dash for a formula
         _put(cell, box.held)
-    elif is_open(box) and box.mark.decided:
+    elif box.is_open and box.mark.decided:
         cell.value = box.mark.given[0]
 
 
@@ -95,13 +140,13 @@ def _limit(sheet: Any, letter: str, out_of: float) -> None:
     sheet.add_data_validation(rule)
 
 
-def _guide(sheet: Any, notes: dict[str, str]) -> None:
+def _guide(sheet: Any, questions: list[Question]) -> None:
     _headings(sheet, {"About": 28, "Notes for markers": 120})
-    row = 1
-    for name, text in {"This sheet": HOW, **notes}.items():
-        row += 1
-        _put(sheet.cell(row, 1), title(name))
-        for line in filter(str.strip, text.splitlines()):
-            _put(sheet.cell(row, 2), line)
-            sheet.row_dimensions[row].height = 15 * (1 + len(line) // 110)
-            row += 1
+    lines = [("This sheet", line) for line in HOW.splitlines()]
+    for q in questions:
+        lines += [(title(q.part.name), line) for line in MARKUP.sub("", q.notes).splitlines()]
+        lines += [(q.title, f"{number(c.points)}: {c.text}. {c.look_for}") for c in q.criteria]
+    for row, (about, line) in enumerate(dict.fromkeys(x for x in lines if x[1].strip()), 2):
+        _put(sheet.cell(row, 1), about)
+        _put(sheet.cell(row, 2), line)
+        sheet.row_dimensions[row].height = 15 * max(1 + len(line) // 110, 1 + len(about) // 28)

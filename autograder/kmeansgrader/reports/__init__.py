@@ -22,6 +22,6 @@ def write_results(course: Course, marks: ClassMarks | None = None) -> list[str]:
         write_whole(folder / f"{key}.html", page)
     write_for_exchange(course, {key: pages[key] for key, s in marks.students.items() if s.graded})
     write_whole(course.results / "scores.csv", csv_text(score_rows(marks.students.values())))
-    steps = next_steps(marks, exported(course))
-    write_whole(course.results / "summary.html", summary_page(marks, steps))
+    steps = next_steps(course, marks, exported(course))
+    write_whole(course.results / "summary.html", summary_page(course, marks, steps))
     return [*marks.notices, headline(marks), *steps, f"See {course.results / 'summary.html'}"]

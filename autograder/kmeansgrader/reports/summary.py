@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import mean, median
 
+from ..course import Course
 from ..marking.marks import ClassMarks, StudentMarks
-from ..marking.problems import NOTHING_HANDED_IN, Problem
+from ..marking.problems import NOTHING_HANDED_IN
 from ..overrides import FILE as OVERRIDES
+from ..problems import Problem
 from ..wording import number, plural, some
+from .fairness import marker_means, near_copies, unlike_marks
 from .pages import TEMPLATES
 
 MOST_BARS = 16
@@ -30,18 +33,23 @@ def headline(marks: ClassMarks) -> str:
     )
 
 
-def next_steps(marks: ClassMarks, exported: dict[str, dict[str, float]]) -> list[str]:
+def next_steps(
+    course: Course, marks: ClassMarks, exported: dict[str, dict[str, float]]
+) -> list[str]:
     students, steps = marks.students, []
     if attention := [key for key, student in students.items() if student.problems]:
         steps.append(f"Settle {plural(len(attention), 'student')}: {some(attention)}.")
     if left := left_to_mark(marks):
         count = plural(sum(map(len, left.values())), "mark")
-        steps.append(f"Give {count}, in formgrader or on the sheet from `kmeans-course marks`.")
+        steps.append(
+            f"Give {count}: on a page from `{course.command('marks', '--markers', 'me')}`, "
+            f"on the sheet from `{course.command('marks')}`, or in formgrader."
+        )
     if missing := [student.student.id for student in undecided_missing(marks)]:
         steps.append(f"Decide about {plural(len(missing), 'missing student')}: {some(missing)}.")
     finished = {(k, s.total) for k, s in students.items() if not s.problems and s.total is not None}
     if new := finished.difference(*(column.items() for column in exported.values())):
-        steps.append(f"Export {plural(len(new), 'new total')} with `kmeans-course export`.")
+        steps.append(f"Export {plural(len(new), 'new total')} with `{course.command('export')}`.")
     return steps or ["Nothing is left to settle, mark or export."]
 
 
@@ -94,7 +102,7 @@ def spread(points: list[float | None], out_of: float) -> Spread | None:
     return Spread(len(known), mean(known), median(known), bars)
 
 
-def summary_page(marks: ClassMarks, steps: list[str]) -> str:
+def summary_page(course: Course, marks: ClassMarks, steps: list[str]) -> str:
     worked = [student for student in marks.students.values() if student.student.has_work]
     programs, total = marks.programs_out_of, marks.out_of
     return TEMPLATES.get_template("summary.html").render(
@@ -109,6 +117,10 @@ def summary_page(marks: ClassMarks, steps: list[str]) -> str:
             f"Total, out of {number(total)}": spread([s.total for s in worked], total),
         },
         rules=failed_rules(marks),
-        overrides=OVERRIDES,
+        means=marker_means(marks),
+        unlike=unlike_marks(marks),
+        copies=near_copies(course, marks),
+        grade=course.command("grade"),
+        overrides=course.root / OVERRIDES,
         nothing=NOTHING_HANDED_IN,
     )
