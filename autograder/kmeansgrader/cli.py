@@ -50,8 +50,7 @@ def grade(course: Course, download: Path | None, roster: Path | None, unconfined
     from .collect import collect
     from .grading.stage import grade
 
-    collected = collect(course, download or course.root, roster)
-    yield from collected if isinstance(collected, list) else []
+    yield from collect(course, download, roster)
     yield from grade(course, unconfined)
 
 

@@ -2,9 +2,11 @@
 
 import re
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from dateutil import parser
+
+from .names import words
 
 # "105 PM" is 1:05 PM. Unzipping tools put other signs in the place of a colon.
 CLOCK = re.compile(
@@ -12,9 +14,9 @@ CLOCK = re.compile(
     r"\s*(?:([ap])\.?m\.?)?$",
     re.IGNORECASE,
 )
+ANY_CLOCK = re.compile(r"(?<!\d)(\d\d?) ?[:_.h]? ?(\d\d)(?:[:.]\d\d)?(?!\d)(\D*)$")
 
 
-@lru_cache(1024)  # asked once for each file of an upload
 def parse_time(text: str) -> datetime | None:
     """The time meant, or None unless it is certain. A day alone means the end of that day."""
     text = " ".join(text[:100].split())
@@ -43,3 +45,53 @@ def _day(text: str) -> datetime | None:
         return None
     day = days.pop()
     return None if days or day.hour or day.minute else day
+
+
+@lru_cache(1024)  # asked once for each file of an upload
+def lms_time(text: str) -> str:
+    """A day and a clock time in any language, as timestamp.txt has them; empty unless certain."""
+    text = " ".join(text[:100].split())
+    clock = ANY_CLOCK.search(text)
+    if not clock or not re.search(r"\d{4}", text[: clock.start()]):
+        return ""
+    return str(parse_time(text) or _translated(text[: clock.start()], clock) or "")
+
+
+def _translated(day: str, clock: re.Match[str]) -> datetime | None:
+    """The one time that these words give in all the languages that have them."""
+    numbers, found = re.findall(r"\d+", day), set()
+    known = f" {' '.join(words(f'{day} {clock[3]}'))} "
+    for months, weekdays, halves in _calendars():
+        fields = numbers  # year, month, day
+        if len(numbers) == 2 and (named := {n for name, n in months if f" {name} " in known}):
+            fields = [max(numbers, key=len), str(named.pop()), min(numbers, key=len)]
+        half = next((half for name, half in halves if f" {name} " in known), "")
+        if time := len(fields) == 3 and parse_time(
+            f"{'-'.join(fields)} {clock[1]}:{clock[2]}{half}"
+        ):
+            fits = f" {weekdays[time.weekday()]} " in known
+            found.add(((fits, bool(half)), time))
+    best = {time for fit, time in found if fit == max(found)[0]}
+    return best.pop() if len(best) == 1 else None
+
+
+@cache
+def _calendars() -> list[tuple[list[tuple[str, int]], dict[int, str], list[tuple[str, str]]]]:
+    """Each language's months, its days of the week, and its words for am and pm."""
+    from babel import Locale, localedata  # takes a second, and English needs none of it
+
+    def plain(name: str) -> str:
+        return " ".join(words(name))
+
+    codes = [code for code in localedata.locale_identifiers() if code.isalpha() and len(code) == 2]
+    calendars = []
+    for locale in map(Locale.parse, [*codes, "zh_Hant"]):
+        forms = [
+            names[width] for names in locale.months.values() for width in ("wide", "abbreviated")
+        ]
+        months = [(plain(name), n) for form in forms for n, name in form.items()]
+        weekdays = {n: plain(name) for n, name in locale.days["format"]["wide"].items()}
+        periods = locale.day_periods["format"]["abbreviated"]
+        halves = [(plain(periods[half]), half) for half in ("am", "pm")]
+        calendars.append(([m for m in months if not m[0].isdigit()], weekdays, halves))
+    return calendars

@@ -54,6 +54,9 @@ def _stored_format(path: Path) -> int:
 
 
 def _from_format_1(course: Course) -> None:
+    from .collect.migration import migrate
+
+    migrate(course)
     _move_results_to_gradebook(course)
     config = (course.root / CONFIG).read_text(encoding="utf-8")
     lines = config.splitlines(keepends=True)
@@ -73,7 +76,7 @@ def _move_results_to_gradebook(course: Course) -> None:
         return
     from .gradebook import Submission, read_gradebook, write_gradebook
     from .grading.classlist import class_list
-    from .grading.graded import Graded, files_digest, tests_digest
+    from .grading.graded import Graded, tests_digest
     from .records import read_cache
 
     students, (parts, _) = class_list(course).students, read_gradebook(course)
@@ -83,7 +86,7 @@ def _move_results_to_gradebook(course: Course) -> None:
             graded = Graded(answers=old["answers"], partners=student.partners)
             if path.parent.name == "graded":
                 graded = msgspec.convert(old | {"problems": [], "fingerprint": ""}, Graded)
-                graded.files = files_digest(course.submitted(student.work))
+                graded.files = student.files
                 graded.test_cells, graded.partners = tests_digest(course.shape), student.partners
                 for text in old["problems"]:  # format 1 said only in words what one was about
                     named = [

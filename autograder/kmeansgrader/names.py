@@ -4,26 +4,21 @@ import re
 import unicodedata
 from collections.abc import Container
 
+from kmeanslab.notebook.team import words
+
 MAX_NAME_BYTES = 100
 RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 TEAM = re.compile(r"(project)?(group|team|pair|groupe|gruppe|grupo|groep|equip[eo])(s|n|name|\d*)")
-# Letters that Unicode does not take apart into a plain letter and an accent, and apostrophes.
-PLAIN_LETTERS = str.maketrans("øłđðıħ", "olddih", "'’ʼ`") | str.maketrans(
-    {"æ": "ae", "œ": "oe", "þ": "th"}
-)
-
-
-def words(name: str) -> list[str]:
-    """The words of a name, without accents, case or punctuation."""
-    letters = unicodedata.normalize("NFKD", name).casefold().translate(PLAIN_LETTERS)
-    # Only Latin-style accents go: in Devanagari or Japanese, a mark makes it another name.
-    letters = re.sub("[\u0300-\u036f]", "", letters)
-    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split()
 
 
 def name_key(name: str) -> str:
     """The same for "Zoë O'Neil" and "ONEIL, Zoe"."""
     return " ".join(sorted(words(name)))
+
+
+def heading_key(text: str) -> str:
+    """The same for "Last Name", "LastName" and "last_name"."""
+    return "".join(words(text[:100]))
 
 
 def id_key(text: str) -> str:

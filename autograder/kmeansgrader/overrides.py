@@ -8,9 +8,7 @@ from typing import TypeVar
 from .course import Course, CourseError
 from .dates import parse_time
 from .files import write_whole
-from .grading.classlist import ClassList
-from .grading.directory import Directory
-from .lms.roster import saved_roster
+from .lms.directory import Directory
 from .names import id_key
 from .tables import read_text
 
@@ -19,10 +17,23 @@ Value = TypeVar("Value")
 FILE = "overrides.txt"
 KINDS = ("owner", "count", "file", "partners", "date", "extension", "adjustment", "settled")
 NOBODY = "nobody"
+# A # starts a note, unless it is part of "question #3" or of Brightspace's "#aexample".
+VALUE = re.compile(r'["“`](.*?)["”`](?: ?#.*)?|(.*?)(?:(?<!,) #(?!\d).*)?')
+ADJUSTMENT = re.compile(
+    r"([-+]?) ?(\d{1,3}(?:[.,]\d\d?)?|\.\d\d?)(?: ?(?:points?|pts?|marks?))?"
+    r"(?:: ?(.*)|[,;.]? (.*))?",
+    re.IGNORECASE,
+)
+# What would go on with the amount, as in "-1 1/2", "-10 percent" or "-2 per day".
+MORE_AMOUNT = re.compile(
+    r"[^\w\"“'(]*(?:[\d¼½¾⅓⅔%‰]|(?:per\w*|pct|pc|pro[cz]ent|po(?:u)?r ?c\w+|and|plus|minus|times|x"
+    r"|half|halves|quarters?|thirds?|(?:out )?of|each|every|a day|days?|letters?|grades?)\b)",
+    re.IGNORECASE,
+)
 TEMPLATE = """\
 # Your decisions, one a line. They apply at every `kmeans-course grade`.
 # Where a student needs attention, results/summary.html gives the line to copy here.
-# A line that starts with # is only an example.
+# From a # on, a line is a note to yourself. These lines are only examples.
 
 # Whose an upload is. Name it by the LMS's number for the uploader, or as the download does.
 #   owner 41007 = aexample
@@ -45,7 +56,7 @@ TEMPLATE = """\
 #   extension aexample = 2026-10-08 23:59
 
 # Points added to one student's total, and a reason that the student will read.
-#   adjustment aexample = -2 The worksheet came a week late.
+#   adjustment aexample = -2: The worksheet came a week late.
 
 # A problem that you have looked at and accept as it stands. Quote its words from summary.html.
 # The second example gives a missing student 0.
@@ -81,7 +92,7 @@ class Overrides:
     dates: dict[str, datetime] = field(default_factory=dict)
     extensions: dict[str, datetime] = field(default_factory=dict)  # the new due date
     adjustments: dict[str, Adjustment] = field(default_factory=dict)
-    settled: dict[str, list[str]] = field(default_factory=dict)  # words of accepted problems
+    settled: dict[str, list[Line]] = field(default_factory=dict)  # each quotes a problem
     unused: list[str] = field(default_factory=list)  # a sentence on each line that names nobody
 
 
@@ -90,12 +101,9 @@ def write_template(course: Course) -> None:
         write_whole(course.root / FILE, TEMPLATE)
 
 
-def read_overrides(course: Course) -> Overrides:
-    """The file as it stands now, for the class as it was last collected."""
-    directory = Directory(saved_roster(course))
-    for student in ClassList.load(course).students.values():
-        directory.add_guest(student.id, student.name)
-    return interpret(read_lines(course), directory)
+def override_line(kind: str, subject: str, value: str) -> str:
+    """A line for the instructor to paste."""
+    return f'{kind} {subject} = "{value}"' if "#" in value else f"{kind} {subject} = {value}"
 
 
 def read_lines(course: Course) -> list[Line]:
@@ -107,11 +115,13 @@ def read_lines(course: Course) -> list[Line]:
             continue
         left, _, value = text.partition("=")
         kind, _, subject = left.partition(" ")
-        line = Line(number, kind.lower(), _unquoted(subject), _unquoted(value))
+        line = Line(number, kind.lower(), subject.strip(' "“”`'), _value(value.strip()))
         if line.kind not in KINDS:
             raise line.mistake(f"it starts with '{kind}', and not one of {', '.join(KINDS)}.")
         if not (line.subject and line.value):
             raise line.mistake(f"it should read `{line.kind} WHO = WHAT`.")
+        if line.kind in PARSERS:
+            PARSERS[line.kind](line)  # a mistake stops the run before anything changes
         lines.append(line)
     return lines
 
@@ -137,7 +147,7 @@ def students_named(line: Line, directory: Directory) -> list[str]:
     names = [line.value] if directory.find(line.value) else line.value.split(",")
     for name in names:
         if name.strip() and not (directory.roster or directory.find(name)):
-            directory.add_guest(directory.new_id(name), name.strip())
+            directory.add_guest(name, name.strip())
     return [_student(line, name.strip(), directory) for name in names if name.strip()]
 
 
@@ -146,22 +156,17 @@ def _apply(line: Line, student: str, overrides: Overrides, directory: Directory)
         if table.setdefault(key, value) != value:
             raise line.mistake(f"an earlier `{line.kind}` line for {key} says otherwise.")
 
-    if line.kind == "count":
-        overrides.counts.setdefault(student, []).append(line)
-    elif line.kind == "file":
-        overrides.files.setdefault(student, []).append(line)
-    elif line.kind == "settled":
-        overrides.settled.setdefault(student, []).append(line.value)
+    lists = {"count": overrides.counts, "file": overrides.files, "settled": overrides.settled}
+    if line.kind in lists:
+        lists[line.kind].setdefault(student, []).append(line)
     elif line.kind == "partners":
         team = frozenset([student, *students_named(line, directory)])
         for member in sorted(team):
             once(overrides.partners, member, team)
     elif line.kind == "adjustment":
         once(overrides.adjustments, student, _adjustment(line))
-    elif time := parse_time(line.value):
-        once(overrides.dates if line.kind == "date" else overrides.extensions, student, time)
     else:
-        raise line.mistake(f"'{line.value}' is not a clear date. Write it like 2026-10-08 23:59.")
+        once(overrides.dates if line.kind == "date" else overrides.extensions, student, _time(line))
 
 
 def _student(line: Line, text: str, directory: Directory) -> str:
@@ -173,13 +178,25 @@ def _student(line: Line, text: str, directory: Directory) -> str:
     return found[0]
 
 
+def _value(text: str) -> str:
+    """Without its quotes and its note."""
+    found = VALUE.fullmatch(text)
+    return (found[1] or found[2] or "").strip() if found else text
+
+
+def _time(line: Line) -> datetime:
+    if not (time := parse_time(line.value)):
+        raise line.mistake(f"'{line.value}' is not a clear date. Write it like 2026-10-08 23:59.")
+    return time
+
+
 def _adjustment(line: Line) -> Adjustment:
-    value = re.sub("^[−–]", "-", line.value)  # the minus signs of word processors
-    found = re.fullmatch(r"([-+]?) ?(\d{1,3}(?:[.,]\d\d?)?|\.\d\d?)(?:[,:;]? (?!%)(.*))?", value)
-    if not found:
-        raise line.mistake(f"'{line.value}' should be points, like -2 or +1.5, then any reason.")
-    return Adjustment(float(found[1] + found[2].replace(",", ".")), found[3] or "")
+    found = ADJUSTMENT.fullmatch(re.sub("^[−–]", "-", line.value))  # a word processor's minus
+    if not found or MORE_AMOUNT.match(found[4] or ""):
+        raise line.mistake(
+            f"'{line.value}' should be points, like -2 or +1.5, then a colon and any reason."
+        )
+    return Adjustment(float(found[1] + found[2].replace(",", ".")), found[3] or found[4] or "")
 
 
-def _unquoted(text: str) -> str:
-    return text.strip().strip('"“”`').strip()
+PARSERS = {"date": _time, "extension": _time, "adjustment": _adjustment}

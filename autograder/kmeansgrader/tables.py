@@ -22,7 +22,9 @@ Rows = list[list[str]]
 
 
 def read_text(path: Path) -> str:
-    return UnicodeDammit(_read(path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if not (content := _read(path)):
+        return ""  # of which UnicodeDammit would complain
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def readings(path: Path) -> Iterator[Rows]:

@@ -1,12 +1,15 @@
 """A small course, and hand-ins and downloads to try on it."""
 
 import json
-import re
+import tempfile
 import zipfile
+from functools import cache
+from pathlib import Path
 
 from kmeansgrader.collect import collect
 from kmeansgrader.course import Course
 from kmeansgrader.demo.work import student_files
+from kmeansgrader.grading.classlist import class_list
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, REPORT
 
 ROSTER = """\
@@ -23,7 +26,7 @@ ADA, BEN, CY = "Ada Example (ada)", "Ben Sample (ben)", "Cy Model (cy)"
 
 
 def cell(kind, name, source, is_answer=False):
-    metadata = {"nbgrader": {"grade_id": name}} if is_answer else {}
+    metadata = {"nbgrader": {"grade_id": name, "solution": True}} if is_answer else {}
     return {"cell_type": kind, "id": name, "metadata": metadata, "source": source}
 
 
@@ -57,7 +60,16 @@ def folder(who, when="Oct 5, 2026 105 PM", user=None):
 
 def offered(student):
     """The override lines that a student's problems offer."""
-    return [line for problem in student.problems for line in re.findall("`(.*?)`", problem)]
+    return [line for problem in student.problems for line in problem.lines]
+
+
+@cache
+def empty_gradebook():
+    """nbgrader takes a second to make one."""
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "nbgrader_config.py").touch()
+        Course(Path(home)).gradebook().close()
+        return Path(home, "gradebook.db").read_bytes()
 
 
 class Classroom:
@@ -69,6 +81,7 @@ class Classroom:
             (self.release / name).write_text(released(name))
         (self.release / "TeamWorksheet.xlsx").write_bytes(b"blank")
         self.configure()
+        (self.root / "gradebook.db").write_bytes(empty_gradebook())
 
     def configure(self, **settings):
         lines = [f"c.KMeans.{name} = {value!r}\n" for name, value in settings.items()]
@@ -103,12 +116,17 @@ class Classroom:
             self.last = self.download(download) if isinstance(download, dict) else download
         path = self.home / "roster.csv"
         path.write_text(roster or "", encoding="utf-8")
-        self.classlist = collect(self.course, self.last, path if roster else None)
+        self.said = collect(self.course, self.last, path if roster else None)
+        return self.students()
+
+    def students(self):
+        self.classlist = class_list(self.course)
         return self.classlist.students
 
     def files(self, student):
-        """What is in a student's folder, but for the timestamp."""
-        paths = self.course.submitted(student).glob("*")
+        """What is in the folder that counts for a student, but for the timestamp."""
+        student = self.classlist.students[student]
+        paths = self.course.submitted(student.work).glob("*") if student.has_work else []
         return {p.name: p.read_bytes() for p in paths if p.is_file() and p.name != "timestamp.txt"}
 
     def everything(self):

@@ -8,7 +8,6 @@ from classroom import ADA, BEN, ROSTER, folder, offered, snapshot, under, write
 
 from kmeansgrader.course import CourseError
 from kmeansgrader.files import zipped
-from kmeansgrader.grading.classlist import ClassList
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Project (3301)
@@ -50,7 +49,6 @@ def test_every_layout_gives_the_same_files(room, prefix, lms, wrapper, as_zip):
     assert students["ada"].uploaded == ("2026-10-05T13:05:00" if lms == "brightspace" else "")
     assert (room.classlist.lms, room.classlist.notices) == (lms, [])
     assert [s.id for s in students.values() if s.has_work] == ["ada"]
-    assert ClassList.load(room.course) == room.classlist
 
 
 @pytest.mark.parametrize("name", ["ada", "ADA", "Example_Ada", "1", "ada@example.edu"])

@@ -28,9 +28,8 @@ class Term:
         write_files(self.course.root, {"overrides.txt": "\n".join(overrides).encode()})
         write_files(self.home, {"roster.csv": roster.encode()})
         given = self.home / "roster.csv" if roster else None
-        notices = collect(self.course, self.home / "download", given).notices
-        grade_class(self.course, confined=False)
-        return notices
+        collect(self.course, self.home / "download", given)
+        return grade_class(self.course, confined=False)
 
     def mark(self, *rows):
         write_files(self.home, {"marks.csv": "\n".join([HEADINGS, *rows]).encode()})

@@ -16,9 +16,11 @@ from hypothesis import strategies as st
 
 from kmeansgrader.course import CourseError
 from kmeansgrader.dates import parse_time
-from kmeansgrader.lms.roster import GradeItem, read_roster, saved_roster
+from kmeansgrader.grading.classlist import class_list
+from kmeansgrader.lms.records import GradeItem
+from kmeansgrader.lms.roster import read_roster, saved_roster
 from kmeansgrader.names import name_key, safe_name
-from kmeansgrader.overrides import TEMPLATE, Adjustment, read_overrides, write_template
+from kmeansgrader.overrides import TEMPLATE, Adjustment, write_template
 
 
 def roster_of(content):
@@ -201,11 +203,11 @@ def test_the_templates_examples_are_all_valid(room):
     upload = folder("Ada Example", user=41007)
     write_template(room.course)
     room.collect({f"{upload}/project.zip/part1_kmeans (1).ipynb": b"{"}, roster)
-    assert not read_overrides(room.course).adjustments
+    assert not class_list(room.course).overrides.adjustments
     room.override(TEMPLATE.replace("#   ", ""))
     write_template(room.course)
     assert room.collect(roster=roster)["cmodel"].uploaded == "2026-10-06T09:30:00"
-    overrides = read_overrides(room.course)
+    overrides = class_list(room.course).overrides
     assert overrides.extensions == {"aexample": datetime(2026, 10, 8, 23, 59)}
     assert overrides.adjustments == {"aexample": Adjustment(-2, "The worksheet came a week late.")}
     assert overrides.settled["bsample"] == ["nothing handed in"]
@@ -217,7 +219,7 @@ def test_the_templates_examples_are_all_valid(room):
 def test_overrides_as_people_type_them(room, who, encoding):
     room.collect(under("ada", room.work(1)))
     (room.root / "overrides.txt").write_text(f"  Adjustment\t{who}=–1,5 café\r\n", encoding)
-    assert read_overrides(room.course).adjustments == {"zoe": Adjustment(-1.5, "café")}
+    assert class_list(room.course).overrides.adjustments == {"zoe": Adjustment(-1.5, "café")}
 
 
 @pytest.mark.parametrize(
@@ -249,4 +251,4 @@ def test_without_a_roster_a_line_may_wait_for_its_student(room):
     room.override("extension dee = 2026-10-08", "adjustment ben = 1")
     room.collect(under("ada", room.work(1, ADA, BEN)), None)
     assert room.classlist.notices == ["overrides.txt, line 1: no work from dee so far."]
-    assert read_overrides(room.course).adjustments == {"ben": Adjustment(1)}
+    assert class_list(room.course).overrides.adjustments == {"ben": Adjustment(1)}

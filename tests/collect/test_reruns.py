@@ -1,7 +1,6 @@
 """Several uploads, lateness, later downloads, and runs that are killed."""
 
 import os
-from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -9,18 +8,12 @@ from classroom import ADA, BEN, Classroom, folder, offered, snapshot, under, wri
 
 from kmeansgrader.course import CourseError
 from kmeansgrader.files import zipped
-from kmeansgrader.grading.lateness import lateness
-from kmeansgrader.overrides import read_overrides
 from kmeanslab.project import PART1, PART2, REPORT
 
 EARLY = folder("Ada Example", "Oct 5, 2026 905 AM")
 NOON = folder("Ada Example", "Oct 5, 2026 1205 PM")
 LATE = folder("Ada Example", "Oct 7, 2026 105 AM")
 MOODLE = "Ada Example_6104_assignsubmission_file"
-
-
-def days(room, student):
-    return lateness(room.course, read_overrides(room.course), student)[1]
 
 
 def test_the_latest_of_each_file_counts(room):
@@ -112,18 +105,18 @@ def test_a_second_run_rewrites_nothing(room):
 def test_days_late_start_after_the_grace_period(room, when, late):
     room.configure(due="2026-10-05 23:59", grace_minutes=15)
     ada = room.collect(under(folder("Ada Example", when), room.work(1)))["ada"]
-    assert (days(room, ada), ada.problems) == (late, [])
+    assert (ada.days_late, ada.problems) == (late, [])
 
 
 def test_a_late_upload_never_silently_displaces_one_on_time(room):
     room.configure(due="2026-10-05")
     ada = room.collect(under(EARLY, room.work(1)) | under(LATE, room.work(2)))["ada"]
-    assert (room.files("ada"), days(room, ada)) == (room.work(1), 0)
+    assert (room.files("ada"), ada.days_late) == (room.work(1), 0)
     keep, take = offered(ada)
     for line, value, late in [(keep, 1, 0), (take, 2, 2), ("extension ada = 7 Oct 2026", 2, 0)]:
         room.override(line)
         ada = room.collect()["ada"]
-        assert (room.files("ada"), days(room, ada), ada.problems) == (room.work(value), late, [])
+        assert (room.files("ada"), ada.days_late, ada.problems) == (room.work(value), late, [])
 
 
 def test_the_same_files_again_are_not_late(room):
@@ -131,14 +124,15 @@ def test_the_same_files_again_are_not_late(room):
     work = room.work(1, ADA, BEN)
     late = folder("Ben Sample", "Oct 9, 2026 105 AM")
     ben = room.collect(under(EARLY, work) | under(late, work))["ben"]
-    assert (days(room, ben), ben.problems) == (0, [])
+    assert (ben.days_late, ben.problems) == (0, [])
 
 
 def test_an_extension_serves_the_team_and_needs_no_new_run(room):
     room.configure(due="2026-10-05")
     ada = room.collect(under(LATE, room.work(1, ADA, BEN)))["ada"]
     room.override("extension ben = 2026-10-06 12:00")
-    assert lateness(room.course, read_overrides(room.course), ada) == (datetime(2026, 10, 6, 12), 1)
+    ada = room.students()["ada"]
+    assert (ada.due, ada.days_late) == ("2026-10-06T12:00:00", 1)
 
 
 @pytest.mark.parametrize("name", ["ada_LATE_5_9_", folder("Ada Example", "5 paź 2026 1305") + "/"])
@@ -147,7 +141,7 @@ def test_lateness_that_cannot_be_told_needs_a_date(room, name):
     [line] = offered(room.collect({f"{name}x.zip": zipped(room.work(1))})["ada"])
     room.override(line.replace("YYYY-MM-DD HH:MM", "2026-10-08 10:00"))
     ada = room.collect()["ada"]
-    assert (days(room, ada), ada.problems) == (3, [])
+    assert (ada.days_late, ada.problems) == (3, [])
 
 
 @pytest.mark.parametrize("due", ["05/10/2026", "2026-10-05 23:59 EST", "October 5"])

@@ -1,19 +1,25 @@
 """A small course whose gradebook is filled through nbgrader's own API, with no grading run."""
 
 import csv
+import pickle
 import shutil
 
 import nbformat.v4 as nb
 import pytest
 
 from kmeansgrader.course import Course
+from kmeansgrader.dates import parse_time
 from kmeansgrader.gradebook import Submission, read_gradebook, write_changes, write_gradebook
-from kmeansgrader.grading.classlist import Address, ClassList, Student
-from kmeansgrader.grading.graded import Graded, files_digest, tests_digest
+from kmeansgrader.grading.classlist import ClassList, Student
+from kmeansgrader.grading.graded import Graded, tests_digest
+from kmeansgrader.grading.lateness import days_late, deadline
 from kmeansgrader.grading.result import TestResult as Result
+from kmeansgrader.lms.directory import Directory
+from kmeansgrader.lms.records import Address, Person
 from kmeansgrader.lms.roster import read_roster
 from kmeansgrader.marking.marks import class_marks
 from kmeansgrader.migration import wire
+from kmeansgrader.overrides import interpret, read_lines
 from kmeansgrader.problems import Problem
 from kmeansgrader.reports import write_results
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, REPORT
@@ -38,9 +44,26 @@ class Desk:
     def __init__(self, root):
         self.course = Course(root)
 
+    def classlist(self):
+        """Stands in for class_list: the class as set up here, with the overrides as they stand."""
+        path = self.course.root / "class.pickle"
+        classlist = pickle.loads(path.read_bytes()) if path.exists() else ClassList()
+        people = [Person(key, [], student.name) for key, student in classlist.students.items()]
+        classlist.overrides = interpret(read_lines(self.course), Directory(None, people))
+        for student in classlist.students.values():
+            due = classlist.overrides.extensions.get(student.id, deadline(self.course))
+            student.days_late = days_late(self.course, due, parse_time(student.uploaded))
+            student.problems = [
+                Problem("", p) if isinstance(p, str) else p for p in student.problems
+            ]
+        return classlist
+
+    def keep(self, classlist):
+        (self.course.root / "class.pickle").write_bytes(pickle.dumps(classlist))
+
     def hand_in(self, *team, points=None, problems=(), **fields):
         """Grade a team's work: full marks, but for `points` by function."""
-        classlist, points = ClassList.load(self.course), POINTS | (points or {})
+        classlist, points = self.classlist(), POINTS | (points or {})
         with self.course.gradebook() as book, book.db.no_autoflush:
             for place, key in enumerate(team, 1):
                 partners = [member for member in team if member != key]
@@ -56,16 +79,15 @@ class Desk:
                 code = {name: f"def {name}(): pass  # by {team[0]}" for name in FUNCTIONS}
                 answers = dict.fromkeys(ITEMS, "first")
                 graded = Graded("", tests, code, answers, problems=list(map(_problem, problems)))
-                graded.files = files_digest(self.course.submitted(key))
                 graded.test_cells = tests_digest(self.course.shape)
                 write_changes(book, {key: Submission(notes=graded.as_notes())})
-        classlist.save(self.course)
+        self.keep(classlist)
 
     def change(self, key, **fields):
         """Set fields of a student in the class list, adding them if need be."""
-        classlist = ClassList.load(self.course)
+        classlist = self.classlist()
         vars(classlist.students.setdefault(key, Student(key, key.title()))).update(fields)
-        classlist.save(self.course)
+        self.keep(classlist)
 
     def change_record(self, key, **fields):
         graded = Graded.of(read_gradebook(self.course)[1][key])
@@ -73,12 +95,12 @@ class Desk:
         write_gradebook(self.course, {key: Submission(notes=graded.as_notes())})
 
     def upload(self, lms, name, readers, user_id="", entries=()):
-        classlist = ClassList.load(self.course)
+        classlist = self.classlist()
         classlist.lms = lms
         classlist.addresses[name] = Address(lms, name, "", user_id, list(entries), readers)
         for key in {*readers, *classlist.students[readers[0]].partners}:
             classlist.students[key].uploads.append(name)
-        classlist.save(self.course)
+        self.keep(classlist)
 
     def roster(self, text):
         path = self.course.root / "roster.csv"
@@ -169,6 +191,7 @@ def class_of_three(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(class_of_three, tmp_path):
+def desk(class_of_three, tmp_path, monkeypatch):
     """Partners ada and ben have 12 for their programs, and cy has 10.5. Nothing is marked."""
+    monkeypatch.setattr("kmeansgrader.marking.marks.class_list", lambda c: Desk(c.root).classlist())
     return Desk(shutil.copytree(class_of_three, tmp_path / "my course é"))

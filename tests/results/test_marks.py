@@ -8,7 +8,6 @@ from kmeansgrader.grading.classlist import Student
 from kmeansgrader.marking.marks import Mark, StudentMarks, class_marks
 from kmeansgrader.overrides import Adjustment
 from kmeansgrader.problems import Problem
-from samples import write_files
 
 UNGRADED = dict.fromkeys(["imageCompress", "recolorImage", "compressionRatio"])
 PART2_MISSING = Problem(
@@ -126,7 +125,7 @@ def test_a_missing_student_gets_0_only_when_the_instructor_says_so(desk):
 def test_stale_scores_in_the_gradebook_never_count(desk):
     desk.mark_all("cy")
     desk.change("cy", has_work=False)
-    write_files(desk.course.submitted("ada"), {"report.ipynb": b"newer"})
+    desk.change("ada", files="newer")
     scores = desk.scores()
     assert cells(scores["cy"], "status", "programs", "manual") == ["missing", "", ""]
     assert cells(scores["ada"], "status", "programs") == ["attention", ""]

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="faults reach th
 
 STEPS = [
     "kmeansgrader.grading.stage.enrol",
-    "kmeansgrader.grading.stage.files_digest",
+    "kmeansgrader.grading.stage.class_list",
     "kmeansgrader.grading.pool.Launcher",
     "kmeansgrader.sandbox.launch.Launcher.start",
     "kmeansgrader.grading.submission.run_tests",

@@ -2,10 +2,10 @@
 
 download  what the LMS gives the instructor: a zip or a folder
 upload    what one uploader handed in at one time
-copy      one file of an upload, as a candidate for one place in submitted/
+copy      one file of an upload, as a candidate for one name in submitted/
 guest     a student known only from the download or a report, not from the roster
 """
 
-from .stage import collect
+from .stage import collect, gather
 
-__all__ = ["collect"]
+__all__ = ["collect", "gather"]

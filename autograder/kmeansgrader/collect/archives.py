@@ -16,9 +16,13 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote
 
 from bs4 import UnicodeDammit
 
+from kmeanslab.notebook.cells import UnreadableNotebook, parse_cells
+
+from ..files import digest_of
 from ..names import printable
 
 MAX_FILE_MEGABYTES = 200
@@ -29,6 +33,7 @@ MAX_NESTING = 4
 
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".xlsx", ".xls", ".ods", ".numbers")
 NOTEBOOK_ENDINGS = (".ipynb", ".json", ".txt", "")  # browsers add, change and drop endings
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg")
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zipx")
 # The handout's own package, Python environments, and what editors and systems leave about.
 CLUTTER = re.compile(
@@ -68,31 +73,41 @@ class Entry:
 
     @property
     def ending(self) -> str:
-        return os.path.splitext(self.parts[-1].strip())[1].lower() if self.parts else ""
+        return ending_of(self.parts[-1]) if self.parts else ""
 
     def read(self) -> bytes:
         with self.open() if self.open else io.BytesIO() as stream:
             return stream.read(self.size + 1)  # with no size given, a lying zip could fill memory
 
 
-def folder_entries(root: Path, but: Path | None = None, at: tuple[str, ...] = ()) -> list[Entry]:
+def ending_of(path: str) -> str:
+    return os.path.splitext(path.strip())[1].lower()
+
+
+def folder_entries(root: Path | str, but: str = "", at: tuple[str, ...] = ()) -> list[Entry]:
     """Everything under root but one folder. Links are not followed: they could lead anywhere."""
     entries = []
     try:
-        children = [(path, path.lstat()) for path in sorted(root.iterdir()) if path != but]
+        with os.scandir(root) as listing:
+            children = [(c.name, c.path, c.stat(follow_symlinks=False)) for c in listing]
     except OSError:
         return [Entry((*at, "*"), partial(io.FileIO, root))]  # reading it reports the cause
-    for path, status in children:
-        parts = (*at, path.name)
+    for name, path, status in sorted(child for child in children if child[1] != but):
+        parts = (*at, name)
         if stat.S_ISREG(status.st_mode):
             stamp = hash((status.st_mtime_ns, status.st_ctime_ns))
             opener = partial(io.FileIO, path)
             entries.append(Entry(parts, opener, status.st_size, status.st_mtime, stamp))
             continue
         entries.append(Entry(parts))
-        if stat.S_ISDIR(status.st_mode) and not CLUTTER.fullmatch(path.name) and len(at) < 100:
+        if stat.S_ISDIR(status.st_mode) and not CLUTTER.fullmatch(name) and len(at) < 100:
             entries += folder_entries(path, but, parts)
     return entries
+
+
+def stamp_of(entries: list[Entry]) -> str:
+    """The same for as long as none of these files changes. It reads none of them."""
+    return digest_of(ascii([(entry.parts, entry.size, entry.stamp) for entry in entries]))
 
 
 def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
@@ -102,7 +117,7 @@ def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
         raw = info.orig_filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")
         name, modified = UnicodeDammit(raw, ["utf-8", "cp437"]).unicode_markup or "", 0.0
         with suppress(ValueError, OverflowError):  # 1980 is a zip's way to give no time
-            modified = datetime(*info.date_time).timestamp() * (info.date_time[0] > 1980)
+            modified = datetime(*info.date_time).timestamp() if info.date_time[0] > 1980 else 0
         parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))
         is_file = not name.endswith(("/", "\\")) and not stat.S_ISLNK(info.external_attr >> 16)
         opener = partial(_open_member, archive, info) if is_file else None
@@ -128,25 +143,36 @@ class Unpacking:
     entries: int = 0
     size: int = 0
     kept: int = 0
+    links: str = ""  # the lines of the notebooks so far that show a picture, in lower case
 
-    def files(self, entries: list[Entry]) -> Iterator[tuple[str, bytes]]:
-        """The path and content of each file worth keeping, one at a time."""
+    def digests(self, entries: list[Entry], keep: Callable[[bytes], str]) -> dict[str, str]:
+        """By path, what `keep` makes of each file that is worth keeping."""
+        files: dict[str, str] = {}
         try:
-            yield from self._walk(entries, 0)
+            for path, content in self._walk(entries, 0):
+                digest = keep(content)
+                while files.get(path, digest) != digest:  # a zip may hold one name twice
+                    path = f"again/{path}"
+                files[path] = digest
         except Refused as limit:
             self.problems.append(f"reading stopped at the limit of {limit}")
+        return files
 
     def _walk(self, entries: list[Entry], depth: int) -> Iterator[tuple[str, bytes]]:
         if len(entries) > MAX_ENTRIES:
             raise Refused(f"{MAX_ENTRIES} zipped files")
-        # Zips last, so that refusing one does not cost the files beside it.
-        wanted = sorted(
-            filter(self._is_wanted, entries), key=lambda e: (e.ending == ".zip", e.parts)
+        # Zips after the files beside them, which a refusal then spares. Pictures after notebooks.
+        wanted = list(filter(self._is_wanted, entries))
+        wanted.sort(
+            key=lambda entry: (entry.ending in PICTURES, entry.ending == ".zip", entry.parts)
         )
-        self.size += sum(entry.size for entry in wanted)
-        if self.size > MAX_UPLOAD_MEGABYTES * 2**20:
-            raise Refused(f"{MAX_UPLOAD_MEGABYTES} MB unpacked")
+        self._spend(sum(entry.size for entry in wanted if entry.ending not in PICTURES))
         for entry in wanted:
+            if entry.ending in PICTURES:
+                if entry.parts[-1].casefold() not in self.links:
+                    self.left_out.append(entry.path)
+                    continue
+                self._spend(entry.size)
             try:
                 content = entry.read()
                 if entry.ending == ".zip":
@@ -157,9 +183,15 @@ class Unpacking:
                     raise Refused(f"{MAX_FILES} files")
                 else:
                     self.kept += 1
+                    self.links += _links(content) if entry.ending in NOTEBOOK_ENDINGS else ""
                     yield entry.path, content
             except DAMAGE as error:
                 self.problems.append(f"{entry.path} cannot be read ({printable(str(error))[:200]})")
+
+    def _spend(self, size: int) -> None:
+        self.size += size
+        if self.size > MAX_UPLOAD_MEGABYTES * 2**20:
+            raise Refused(f"{MAX_UPLOAD_MEGABYTES} MB unpacked")
 
     def _is_wanted(self, entry: Entry) -> bool:
         if "__MACOSX" in entry.parts and "__MACOSX" not in self.left_out:
@@ -168,7 +200,7 @@ class Unpacking:
             return False
         if entry.ending in OTHER_ARCHIVES:
             self.problems.append(f"{entry.path} is not a zip, so it was not opened")
-        elif entry.ending not in (".zip", ".py", *NOTEBOOK_ENDINGS, *DOCUMENTS):
+        elif entry.ending not in (".zip", ".py", *NOTEBOOK_ENDINGS, *DOCUMENTS, *PICTURES):
             self.left_out.append(entry.path)
         elif entry.size > MAX_FILE_MEGABYTES * 2**20:
             self.problems.append(
@@ -186,3 +218,11 @@ class Unpacking:
             raise Refused(f"{MAX_ENTRIES} zipped files")
         inside = zip_entries(zipfile.ZipFile(io.BytesIO(content)))
         return [replace(inner, parts=entry.parts + inner.parts) for inner in inside]
+
+
+def _links(notebook: bytes) -> str:
+    with suppress(UnreadableNotebook):
+        lines = (line for cell in parse_cells(notebook, "") for line in cell.source.splitlines())
+        shown = (line for line in lines if "![" in line or "src=" in line)
+        return unquote("\n".join(shown)).casefold()
+    return ""

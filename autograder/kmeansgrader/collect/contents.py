@@ -1,20 +1,20 @@
-"""What a notebook holds: which of the three it is, what work is in it, and whom it names."""
+"""What a notebook holds: which of the handout's it is, and what answers are in it."""
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from zlib import crc32
 
-from kmeanslab.notebook.answers import answer_text, is_answered, written_answers
-from kmeanslab.notebook.cells import Cell, UnreadableNotebook, parse_cells, read_cells
-from kmeanslab.notebook.team import Member, members, writer
-from kmeanslab.project import FUNCTIONS, NOTEBOOKS, OTHER_SPELLINGS, PART1, PART2, REPORT
+from kmeanslab.notebook.answers import answer_text, find_answers, is_answered
+from kmeanslab.notebook.cells import Cell, UnreadableNotebook, parse_cells
+from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS, PART1, PART2, REPORT
+from kmeanslab.shape import Shape
 
 from ..course import Course, CourseError
-from ..files import digest_of
+from ..files import digest, digest_of
 from ..view.wordings import Wordings
-from .uploads import UploadStore
 
 NAMES = {
     PART2: re.compile(r"part[\W_]*(2|ii|two)(?![a-z\d])|compress", re.IGNORECASE),
@@ -22,114 +22,111 @@ NAMES = {
     REPORT: re.compile("report", re.IGNORECASE),
 }
 DEFINED = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=[ \t]*lambda\b", re.MULTILINE)
-MAX_LISTED = 12
 SHARED_CELLS = 3  # with so many of a released notebook's cells, a notebook can stand in for it
 
 
 @dataclass
 class Contents:
-    """A few hashes, so that a whole class fits in memory."""
-
     unreadable: str = ""  # the cause
-    role: str = ""  # the released notebook that it is a copy of
+    notebook: str = ""  # the released one that it is a copy of; empty if none
     also: set[str] = field(default_factory=set)  # others whose answers it holds
-    code: frozenset[int] = frozenset()  # one hash for each cell of their own that defines things
-    team: list[Member] = field(default_factory=list)
-    reflections: dict[str, list[Member]] = field(default_factory=dict)  # who signed each
-    find_written: Callable[[], dict[str, str]] = dict  # slow, and seldom needed
+    code: set[str] = field(default_factory=set)  # each cell of their own that defines things
+    find_written: Callable[[], dict[str, str]] = dict  # slow, and not always needed
 
     @cached_property
-    def work(self) -> frozenset[int]:
-        """The code's hashes, and one for each written answer."""
-        written = self.find_written().items()
-        return self.code | {hash((name, *text.split())) for name, text in written}
+    def written(self) -> dict[str, str]:
+        """The written answers that have been begun, by grade_id."""
+        return self.find_written()
+
+    @cached_property
+    def work(self) -> set[int]:
+        """A number for each piece of code and each written line. A fuller copy has them all."""
+        lines = (
+            f"{name} {line}" for name, text in self.written.items() for line in text.split("\n")
+        )
+        return {crc32(text.strip().encode()) for text in (*self.code, *lines)}
 
     @property
     def has_work(self) -> bool:
-        return bool(self.code or self.team or self.work)
+        return bool(self.code or self.written)
 
 
-class Reader:
-    """Reads stored notebooks against the released ones, each only once."""
+class Handout:
+    """What students were given. It tells their work from that."""
 
-    def __init__(self, course: Course, store: UploadStore) -> None:
-        self.store = store
+    def __init__(self, release: Path, course: Course | None = None) -> None:
+        self.release, self._course = release, course
+        paths = sorted(release.iterdir()) if release.is_dir() else []
+        self.digests = [digest_of(path.read_bytes()) for path in paths if path.is_file()]
+        self.stamp = digest(self.digests)
+
+    @cached_property
+    def shape(self) -> Shape:
         try:
-            self.released = {name: read_cells(course.release / name) for name in NOTEBOOKS}
+            if (shape := Shape.of(self.release)).notebooks:
+                return shape
+            cause = "there is no notebook"
         except UnreadableNotebook as error:
-            raise CourseError(
-                f"In {course.release}, {error}. Run `kmeans-course release`."
-            ) from None
-        self.wordings = Wordings(course)
-        self.marks = {name: _marks(cells) for name, cells in self.released.items()}
-        self.given = {_code(c) for cells in self.released.values() for c in cells}
-        self.handout = {  # the blank worksheet, and anything else that students were given
-            digest_of(path.read_bytes()) for path in course.release.iterdir() if path.is_file()
-        }
-        self._known: dict[str, Contents] = {}
+            cause = str(error)
+        raise CourseError(f"In {self.release}, {cause}. Run `kmeans-course release`.")
 
-    def contents(self, digest: str) -> Contents:
-        if digest not in self._known:
-            try:
-                self._known[digest] = self._read(digest)
-            except UnreadableNotebook as error:
-                self._known[digest] = Contents(unreadable=str(error))
-        return self._known[digest]
-
-    def _read(self, digest: str) -> Contents:
-        cells = parse_cells(self.store.read(digest), "it")
-        own = [cell for cell in cells if self._is_own_code(cell)]
+    def read(self, content: bytes, name: str) -> Contents:
+        """Its cells say which notebook it is. Only if they cannot does its file's name."""
+        by_name = next((n for n, pattern in NAMES.items() if pattern.search(name)), "")
+        by_name = by_name if by_name in self.shape.notebooks else ""
+        try:
+            cells = parse_cells(content, "it")
+        except UnreadableNotebook as error:
+            return Contents(str(error), by_name)
+        own = list(filter(self._is_own_code, cells))
         defined = (OTHER_SPELLINGS.get(name, name) for cell in own for name in _defined(cell))
-        homes = [FUNCTIONS[name] for name in defined if name in FUNCTIONS]
-        shared = self._shared(cells)
-        found = Contents(code=frozenset(hash(_code(cell)) for cell in own))
-        found.also = {*homes, *(name for name in NOTEBOOKS if shared[name] >= SHARED_CELLS)}
+        homes = [self.shape.notebook_of(name) for name in defined if name in self.shape.functions]
+        marks = _marks(cells)
+        shared = {notebook: len(marks & given) for notebook, given in self._marks.items()}
+        found = Contents(notebook=by_name, code=set(map(_code, own)))
+        found.also = {*homes, *(name for name in shared if shared[name] >= SHARED_CELLS)}
         if homes or any(shared.values()):
-            found.role = max(NOTEBOOKS, key=lambda name: (shared[name], homes.count(name)))
-        roles = sorted(found.also | {found.role} - {""})
-        found.find_written = lambda: self._written(parse_cells(self.store.read(digest), ""), roles)
-        if REPORT in roles:
-            texts = self._written(cells, [REPORT])
-            found.team = members(texts.get("team", ""))[:MAX_LISTED]
-            reflections = (name for name in texts if name.startswith("reflection_"))
-            found.reflections = {name: members(writer(texts[name])) for name in reflections}
+            found.notebook = max(shared, key=lambda name: (shared[name], homes.count(name)))
+        found.find_written = lambda: self._written(cells, found.also | {found.notebook})
         return found
 
-    def _written(self, cells: list[Cell], roles: list[str]) -> dict[str, str]:
-        answers: dict[str, list[Cell]] = {}
-        cells = self.wordings.brought_up_to_date(cells)
-        for role in roles:
-            # The grader searches too, and makes a failure that student's problem.
-            with suppress(Exception):
-                answers |= written_answers(cells, self.released[role])
+    def _written(self, cells: list[Cell], notebooks: set[str]) -> dict[str, str]:
+        cells = self._reword(cells)
         return {
-            name: answer_text(answer) for name, answer in answers.items() if is_answered(answer)
+            name: answer_text(answer)
+            for notebook, released in self.shape.cells.items()
+            if notebook in notebooks
+            for name, answer in find_answers(cells, released).answers.items()
+            if is_answered(answer)
         }
 
-    def _shared(self, cells: list[Cell]) -> dict[str, int]:
-        """How many ids and texts a notebook has that only this or that released one has."""
-        marks = _marks(cells)
+    @cached_property
+    def _reword(self) -> Callable[[list[Cell]], list[Cell]]:
+        return Wordings(self._course).brought_up_to_date if self._course else list
+
+    @cached_property
+    def _marks(self) -> dict[str, set[str]]:
+        """The ids and texts that only this or that released notebook has."""
+        marks = {name: _marks(cells) for name, cells in self.shape.cells.items()}
         return {
-            name: len((marks & own).difference(*(m for m in self.marks.values() if m is not own)))
-            for name, own in self.marks.items()
+            name: own.difference(*(other for other in marks.values() if other is not own))
+            for name, own in marks.items()
         }
+
+    @cached_property
+    def _given_code(self) -> set[str]:
+        return {_code(cell) for cells in self.shape.cells.values() for cell in cells}
 
     def _is_own_code(self, cell: Cell) -> bool:
         defined = [name for name in _defined(cell) if cell.kind == "code" or name in FUNCTIONS]
-        if not defined or (code := _code(cell)) in self.given:
+        if not defined or (code := _code(cell)) in self._given_code:
             return False
         # An earlier handout's stub is not among those given, but it too only raises.
         return "NotImplementedError" not in code or bool(re.search(r"(?m)^\s+return\b", code))
 
 
-def role_by_name(name: str) -> str:
-    return next((role for role, pattern in NAMES.items() if pattern.search(name)), "")
-
-
 def _marks(cells: list[Cell]) -> set[str]:
-    return {
-        mark for cell in cells for mark in (cell.id, cell.grade_id, cell.source.strip()) if mark
-    }
+    return {mark for c in cells for mark in (c.id, c.grade_id, c.source.strip()) if mark}
 
 
 def _defined(cell: Cell) -> list[str]:

@@ -1,64 +1,78 @@
-"""The steps of intake, in order."""
+"""The collect stage: from a download to each uploader's folder in submitted/."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from kmeanslab.notebook.team import Member
-from kmeanslab.project import REPORT
-
 from ..course import Course, CourseError
-from ..grading.classlist import ClassList, Student
-from ..grading.directory import Directory
-from ..grading.lateness import due_date
-from ..grading.successors import successions
-from ..grading.teams import Team, add_listed_partners, form_teams, identify, writers
+from ..dates import lms_time
+from ..files import digest, digest_of, write_whole
+from ..lms.directory import Directory
+from ..lms.records import Address
 from ..lms.roster import read_roster, saved_roster
-from ..names import says_team
-from ..overrides import FILE, Line, Overrides, interpret, read_lines
-from .choice import Choice, Chooser
-from .contents import Contents, Reader
-from .downloads import opened, split
-from .owners import doubt, find_owners, is_named
-from .placing import Submitted
-from .uploads import Upload, UploadStore, oldest_first, shortened
+from ..overrides import Line, override_line, read_lines
+from ..problems import Problem
+from ..wording import some
+from .archives import Unpacking, folder_entries
+from .contents import Handout
+from .downloads import TIMESTAMP, opened, split
+from .latest import Choice, choose
+from .owners import find_owners, pins_for
+from .placing import follow_owners, place
+from .store import Folder, Store
+from .uploads import Upload, oldest_first
 
 
-def collect(course: Course, download: Path, roster: Path | None = None) -> ClassList:
-    """Add a download to what is known, fill submitted/ for every student, and list the class."""
-    directory = Directory(read_roster(roster) if roster else saved_roster(course))
-    lines = read_lines(course)
-    due_date(course, Overrides(), [])  # a mistake in it stops the run before anything changes
-    store = UploadStore(course)
-    reader = Reader(course, store)
-    submitted = Submitted(course, store)
-    submitted.take_in()
-    notices = _add_download(course, download, store)
-    sorting = Sorting(course, store.uploads, directory, reader, lines)
-    classlist, choices = sorting.result()
-    classlist.notices[:0] = notices
-    if changes := list(successions(ClassList.load(course), classlist, directory)):
-        from ..grading.handover import (
-            hand_over,  # loads nbgrader, which most runs can do while they grade
-        )
-
-        classlist.notices += hand_over(course, changes)  # first, so that a killed run repeats it
+def collect(course: Course, download: Path | None, roster: Path | None = None) -> list[str]:
+    """Add a download to those before it, and bring submitted/ up to date. Returns what to print."""
+    people = Directory(read_roster(roster) if roster else saved_roster(course))
+    lines, store = read_lines(course), Store(course)
+    said = _add(download, course, store, people) if download else []
+    owners = find_owners(store.uploads, people, lines)
+    if people.lms and owners.unsure and len(owners.unsure) == len(store.uploads):
+        _require_names(people)
+    owned = defaultdict(list)
+    for upload, students in owners.of.items():
+        if students and not upload.is_empty:
+            owned[students[0]].append(upload)  # a group's goes under its first member
+    for student, uploads in owned.items():
+        _date_from_roster(uploads, people[student].uploaded)
+    if people.roster:
+        people.roster.save(course)
+    labels = {student: [upload.label for upload in uploads] for student, uploads in owned.items()}
+    follow_owners(store, labels, set(people.roster.people if people.roster else ()))
     store.save()
-    if directory.roster:
-        directory.roster.save(course)
-    submitted.fill(choices)
-    classlist.save(course)
-    return classlist
+    handout = Handout(course.release, course)
+    place(store, {s: _folder(s, owned[s], store, handout, people, lines) for s in owned})
+    return said
 
 
-def _add_download(course: Course, download: Path, store: UploadStore) -> list[str]:
+def gather(release: Path, upload: Path, into: Path) -> tuple[list[str], list[Problem]]:
+    """Put what counts in one messy folder into another, properly named. Returns notes, problems."""
+    contents: dict[str, bytes] = {}
+
+    def keep(content: bytes) -> str:
+        contents[digest_of(content)] = content
+        return digest_of(content)
+
+    unpacking = Unpacking()
+    files = unpacking.digests(folder_entries(upload), keep)
+    whole = Upload(Address("", "", ""), upload.name, files=files)
+    whole.left_out, whole.problems = unpacking.left_out, unpacking.problems
+    choice = choose([whole], contents.get, Handout(release))
+    for name, file in choice.files.items():
+        write_whole(into / name, contents[file])
+    return choice.notes, choice.problems
+
+
+def _add(download: Path, course: Course, store: Store, people: Directory) -> list[str]:
     if not download.exists():
         raise CourseError(f"There is no file or folder {download}.")
     source = download.resolve()
     if source in (course.root, course.root / "submitted"):
-        return []  # taken in at every run
+        return []
     with opened(source, course.root) as entries:
-        uploads, strays = split(entries)
+        uploads, strays = split(entries, people)
         is_one_upload = any(name.endswith(".ipynb") for name in strays) and not any(
             entry.ending in (".ipynb", ".zip") for upload in uploads for entry in upload.entries
         )
@@ -68,144 +82,75 @@ def _add_download(course: Course, download: Path, store: UploadStore) -> list[st
                 "subfolder or one zip for each student."
             )
         for upload in uploads:
-            store.add(upload, source, in_place=source.is_dir())
-    return [f"Left out as belonging to no upload: {', '.join(shortened(strays))}"] if strays else []
+            store.add(upload, source)
+    return [f"Left out as belonging to no upload: {some(strays)}"] if strays else []
 
 
-class Sorting:
-    """From all the uploads to the class list. It writes nothing."""
-
-    def __init__(
-        self,
-        course: Course,
-        uploads: list[Upload],
-        directory: Directory,
-        reader: Reader,
-        lines: list[Line],
-    ) -> None:
-        self.course, self.directory, self.reader = course, directory, reader
-        self.owners = find_owners(uploads, directory, lines)
-        self.uploads = [u for u in uploads if self.owners.of[u] and not u.is_empty]
-        self.signers: dict[Upload, list[str]] = {}  # whom the report of an unsure upload lists
-        self._adopt_group_uploads()
-        self.own: dict[str, list[Upload]] = defaultdict(list)
-        for upload in self.uploads:
-            for student in self.owners.of[upload]:
-                self.own[student].append(upload)
-        overrides = interpret(lines, directory)
-        lists = {
-            student: self._listed(uploads, student, overrides)
-            for student, uploads in self.own.items()
-            if any(u.files or u.problems for u in uploads)  # "see my partner's" contradicts no list
-        }
-        if not directory.roster:
-            add_listed_partners(lists, directory)
-            overrides = interpret(lines, directory)  # lines may name those partners too
-        shared = [self.owners.of[u] for u in self.uploads if len(self.owners.of[u]) > 1]
-        groups = [*shared, *directory.groups.values()]
-        self.teams = form_teams(overrides.partners.values(), groups, lists, directory)
-        for student in self.own:
-            self.teams.form([student])
-        self.overrides = overrides
-
-    def result(self) -> tuple[ClassList, dict[str, Choice]]:
-        kinds = Counter(upload.address.lms for upload in self.uploads if upload.address.lms)
-        roster = self.directory.roster
-        lms = kinds.most_common(1)[0][0] if kinds else roster.lms if roster else ""
-        classlist = ClassList(lms, notices=self.owners.notices + self.overrides.unused)
-        known = {*self.teams.of, *(s for students in self.owners.of.values() for s in students)}
-        for person in self.directory.people.values():
-            enrolled = roster and person.id in roster.people
-            if person.id in known or enrolled or self.teams.problems[person.id]:
-                classlist.students[person.id] = Student(person.id, person.name)
-        choices: dict[str, Choice] = {}
-        for team in dict.fromkeys(self.teams.of[student] for student in self.own):
-            choices |= dict.fromkeys(sorted(team), self._settle(team, classlist))
-        self._flag_unsure()
-        undated = sum(not choice.uploaded for choice in choices.values())
-        if undated and self.course.settings.due:
-            classlist.notices.append(
-                f"The work of {undated} students is undated, so it has no late penalty. "
-                f"A `date` line in {FILE} gives it one."
-            )
-        for student in classlist.students.values():
-            student.notes += self.teams.notes[student.id]
-            student.problems += self.teams.problems[student.id]
-            student.problems += [] if student.has_work else self.teams.if_idle[student.id]
-        return classlist, choices
-
-    def _settle(self, team: Team, classlist: ClassList) -> Choice:
-        members = sorted(team)
-        uploads = [upload for upload in self.uploads if team.intersection(self.owners.of[upload])]
-        choice = Chooser(self.course, self.reader, self.overrides, members).choose(uploads)
-        report = choice.files[REPORT].contents if REPORT in choice.files else Contents()
-        cells = writers(report.reflections, report.team, team, self.directory)
-        names = [upload.address.name for _, upload in oldest_first(uploads)]
-        for student in (classlist.students[member] for member in members):
-            student.has_work, student.uploaded = True, choice.uploaded
-            student.partners = [member for member in members if member != student.id]
-            student.uploads = list(dict.fromkeys(names))
-            student.reflection = cells.get(student.id, "")
-            student.notes, student.problems = list(dict.fromkeys(choice.notes)), [*choice.problems]
-            if report.reflections and not student.reflection:
-                student.notes.append("no reflection in the report is signed with your name")
-        for upload in uploads:
-            readers = self._readers(upload, members)
-            classlist.addresses[upload.address.name] = replace(upload.address, students=readers)
-        classlist.notices += choice.notices
-        return choice
-
-    def _readers(self, upload: Upload, team: list[str]) -> list[str]:
-        """Who sees feedback sent back to this upload. Canvas files a group's under one member."""
-        owners = self.owners.of[upload]
-        name = self.directory.people[owners[0]].name
-        return (
-            team
-            if upload.address.lms == "canvas" and not is_named(upload.address, name)
-            else owners
+def _require_names(people: Directory) -> None:
+    """Brightspace exports names only if asked. One error serves better than a class of problems."""
+    if people.roster and not any(person.name for person in people.roster.people.values()):
+        raise CourseError(
+            "The roster has no names, and no upload can be matched without them. Export it again "
+            "with Last Name and First Name, and give it with --roster."
         )
 
-    def _listed(self, uploads: list[Upload], student: str, overrides: Overrides) -> list[Member]:
-        """The team in their latest report that names one, so that a broken one loses no partner."""
-        chooser = Chooser(self.course, self.reader, overrides, [student])
-        uploads = [upload for _, upload in oldest_first(uploads)]
-        for end in range(len(uploads), 0, -1):
-            report = chooser.latest(uploads[:end]).files.get(REPORT)
-            if report and report.contents.team:
-                return report.contents.team
+
+def _date_from_roster(uploads: list[Upload], uploaded: str) -> None:
+    """Moodle's worksheet dates the newest upload, unless that time is an earlier upload's."""
+    versions = [upload.address for upload in uploads if upload.address.lms == "moodle"]
+    if versions and all(address.time < lms_time(uploaded) for address in versions):
+        versions[-1].time = lms_time(uploaded)
+
+
+def _folder(
+    student: str,
+    uploads: list[Upload],
+    store: Store,
+    handout: Handout,
+    people: Directory,
+    lines: list[Line],
+) -> Folder:
+    """What this student's folder should hold."""
+    uploads, before = oldest_first(uploads), store.folders.get(student, Folder())
+    labels = [upload.label for upload in uploads]
+    counts = [line.value for line in lines if line.kind == "count"]
+    counted = [n for n, upload in enumerate(uploads) if any(map(upload.is_called, counts))]
+    uploads = uploads[: counted[-1] + 1] if counted else uploads
+    pins = pins_for(student, labels, people, lines)
+    facts = [(u.label, u.address.time, u.files, u.problems, u.left_out) for u in uploads]
+    stamp = digest([student, handout.stamp, ascii([facts, counted, pins])])
+    if stamp == before.stamp:
+        choice = before.choice
+    else:
+        choice = choose(uploads, store.read, handout, student, pins)
+        choice.problems += _doubt_on_order(student, uploads)
+        _add_timestamp(choice, uploads, store)
+    settled = {"lost", "order"} if counted else {"lost"}
+    choice = replace(choice, problems=[p for p in choice.problems if p.kind not in settled])
+    has_all = all(store.has(file) for upload in uploads for file in upload.files.values())
+    if not has_all and stamp != before.stamp:
+        stamp = ""  # choose again once a download has brought back what is missing
+    return Folder(labels, stamp, choice, earlier_ids=before.earlier_ids)
+
+
+def _add_timestamp(choice: Choice, uploads: list[Upload], store: Store) -> None:
+    """What the instructor adds to a dated upload, in a download of their own, is no later."""
+    counted = uploads[: [upload.label for upload in uploads].index(choice.counts) + 1]
+    times = [u.address.time for u in counted if u.address.lms or u.address.time]
+    if times and times[-1]:
+        choice.files[TIMESTAMP] = store.keep(times[-1].encode())
+
+
+def _doubt_on_order(student: str, uploads: list[Upload]) -> list[Problem]:
+    """An undated upload is taken for the newest, but there may be signs against that."""
+    if len(uploads) < 2:
         return []
-
-    def _adopt_group_uploads(self) -> None:
-        """An upload by "Team 7" is that of those it lists, if all are known and have no other."""
-        if not self.directory.roster:
-            return
-        unsure = [upload for upload in self.uploads if upload in self.owners.unsure]
-        found = {}
-        for account in dict.fromkeys(upload.account for upload in unsure):
-            uploads = [upload for upload in unsure if upload.account == account]
-            listed = self._listed(uploads, "", Overrides())
-            found[account] = [identify(member, self.directory) for member in listed]
-        taken = Counter(s for upload in self.uploads for s in self.owners.of[upload])
-        taken += Counter(s for lines in found.values() for line in lines for s in line)
-        for upload in unsure:
-            lines, similar = found[upload.account], self.owners.unsure[upload]
-            listed_ids = [line[0] for line in lines if len(line) == 1]
-            certain = lines and len(listed_ids) == len(lines)
-            if says_team(upload.address.who) and certain and all(taken[s] == 1 for s in listed_ids):
-                self.owners.of[upload] = listed_ids
-                del self.owners.unsure[upload]
-            else:
-                self.signers[upload] = listed_ids
-                ranked = sorted(similar, key=lambda student: student not in listed_ids)
-                self.owners.unsure[upload] = list(dict.fromkeys(ranked + listed_ids))
-
-    def _flag_unsure(self) -> None:
-        last = {upload.account: upload for upload in self.owners.unsure if not upload.is_empty}
-        for upload in last.values():
-            candidates = self.owners.unsure[upload]
-            handle, has_roster = self.owners.handles[upload], bool(self.directory.roster)
-            problem = doubt(upload, candidates, handle, has_roster)
-            if signers := self.signers.get(upload):
-                problem += f". Its report lists {', '.join(signers)}"
-            waiting = [student for student in candidates if student not in self.own]
-            self.teams.flag([*self.owners.of[upload], *waiting], problem)
+    before, last = uploads[-2:]
+    looks_older = 0 < last.modified < before.modified - 2  # a zip keeps times to two seconds
+    is_undated = not (last.address.time or last.address.attempt)
+    is_unread = any(u.address.lms == "brightspace" and not u.address.time for u in uploads)
+    if not (is_unread or is_undated and looks_older):
+        return []
+    text = f"It is not certain which upload is the newest; {last.label} is used for now"
+    lines = (override_line("count", student, upload.label) for upload in reversed(uploads))
+    return [Problem("order", text, "Choose the one that counts.", tuple(lines))]

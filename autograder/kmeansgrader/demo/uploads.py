@@ -15,7 +15,7 @@ from kmeanslab.provided.images import encode
 
 from ..course import Course
 from ..files import zipped
-from ..lms.gradefile import END_OF_LINE
+from ..lms.brightspace import END_OF_LINE
 from ..reports.scores import csv_text
 from . import answers
 from .answers import (

@@ -1,7 +1,6 @@
 """What grading found in one student's files. The gradebook keeps it, beside their marks."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import msgspec
 
@@ -35,12 +34,6 @@ class Graded:
 
     def as_notes(self) -> dict[str, bytes]:
         return {NOTE: msgspec.json.encode(self)}
-
-
-def files_digest(folder: Path) -> str:
-    """Changes with any notebook, document or helper file in a hand-in."""
-    paths = [p for p in sorted(folder.glob("*.*")) if p.suffix not in (".txt", ".zip")]
-    return digest(part for p in paths if p.is_file() for part in (p.name, p.read_bytes()))
 
 
 def tests_digest(shape: Shape) -> str:

@@ -13,7 +13,7 @@ from ..release.stage import require_released
 from ..reports import write_results
 from ..wording import plural, some
 from .classlist import Student, class_list
-from .graded import Graded, files_digest, tests_digest
+from .graded import Graded, tests_digest
 from .handover import hand_over
 from .key import Key
 from .pool import FAULT, grade_teams
@@ -32,10 +32,7 @@ def grade(
         key = Key.of(course)
         require_released(course, key, confined)
         students = {s.id: s for s in class_list(course).students.values() if s.has_work}
-        digests = {
-            w: files_digest(course.submitted(w)) for w in {s.work for s in students.values()}
-        }
-        files = {student.id: digests[student.work] for student in students.values()}
+        files = {student.id: student.files for student in students.values()}
         enrol(course, {student.id: student.name for student in students.values()})
         parts, pages = read_gradebook(course)
 

@@ -20,7 +20,9 @@ def grade_team(examiner: Examiner, course: Course, team: list[Student]) -> dict[
     notebooks, wordings = {}, Wordings(course)
     for name in course.shape.notebooks:
         try:
-            notebooks[name] = wordings.brought_up_to_date(read_cells(folder / name))
+            notebooks[name] = wordings.brought_up_to_date(
+                read_cells(team[0].notebook(course, name))
+            )
         except UnreadableNotebook as error:
             graded.problems.append(Problem("unreadable", str(error), notebook=name))
     run_tests(examiner, notebooks, folder, graded)

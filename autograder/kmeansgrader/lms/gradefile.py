@@ -3,9 +3,8 @@
 from ..course import CourseError
 from ..tables import Rows
 from ..wording import number
-from .roster import GradeItem, Roster
-
-END_OF_LINE = "End-of-Line Indicator"
+from . import SYSTEMS
+from .records import GradeItem, Roster
 
 
 def choose_item(roster: Roster, out_of: float, name: str | None) -> GradeItem:
@@ -26,20 +25,12 @@ def choose_item(roster: Roster, out_of: float, name: str | None) -> GradeItem:
 
 def grade_rows(roster: Roster, item: GradeItem, points: dict[str, float]) -> Rows:
     """Only these students, and only this item, so that an import changes nothing else."""
-    # Moodle wants its worksheet back whole.
-    whole = roster.lms == "moodle"
-    columns = list(range(len(roster.header))) if whole else [*roster.identifying, item.column]
+    columns = list(dict.fromkeys([*roster.identifying, item.column]))
     rows = [roster.header, *roster.subheader]
     for student, value in points.items():
         rows.append(roster.people[student].row.copy())
         rows[-1][item.column] = number(value)
-    rows = [[row[column] for column in columns] for row in rows]
-    if roster.lms == "canvas":  # it takes the decimal mark from the file, so keep to one
-        for row in rows[1 : 1 + len(roster.subheader)]:
-            row[-1] = row[-1].replace(",", ".")
-    if roster.lms == "brightspace":
-        rows = [[*rows[0], END_OF_LINE], *([*row, "#"] for row in rows[1:])]
-    return rows
+    return SYSTEMS[roster.lms].grade_file([[row[n] for n in columns] for row in rows], roster)
 
 
 def _listing(roster: Roster) -> str:

@@ -5,18 +5,16 @@ Points of None mean "nobody knows yet", and any sum that includes them is None t
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 
 from kmeanslab.project import FUNCTIONS
 
 from ..course import ASSIGNMENT, Course, CourseError
 from ..gradebook import Entry, Part, Submission, read_gradebook
 from ..grading.classlist import ClassList, Student, class_list
-from ..grading.graded import Graded, files_digest, tests_digest
+from ..grading.graded import Graded, tests_digest
 from ..grading.key import function_named_in
-from ..grading.lateness import lateness
 from ..grading.result import TestResult
-from ..overrides import Adjustment, read_overrides
+from ..overrides import Adjustment
 from ..problems import Problem
 from ..wording import number, plural
 from .problems import NOTHING_HANDED_IN, find_problems, settle
@@ -174,21 +172,22 @@ def add(points: Iterable[float | None]) -> float | None:
 
 def class_marks(course: Course) -> ClassMarks:
     """The marks as they stand now in the gradebook, the class list and the overrides."""
-    classlist, overrides = class_list(course), read_overrides(course)
+    classlist = class_list(course)
+    overrides = classlist.overrides
     parts, submissions = read_gradebook(course)
     if not parts:
         raise CourseError(f"The gradebook has no {ASSIGNMENT}. Run `kmeans-course release` first.")
-    files_of, test_cells = cache(files_digest), tests_digest(course.shape)
+    test_cells = tests_digest(course.shape)
     students = {}
     for key, student in sorted(classlist.students.items()):
         members = [classlist.students[member] for member in sorted([key, *student.partners])]
         team = Team(members, submissions, course.settings.personal_items)
         if student.has_work:
-            graded, files = Graded.of(submissions[key]), files_of(course.submitted(student.work))
+            graded, files = Graded.of(submissions[key]), student.files
             if graded and graded.tests and (graded.files, graded.test_cells) != (files, test_cells):
                 graded = None  # it is about an earlier upload, or earlier tests
             marks = _with_work(student, team, parts, graded)
-            _, marks.days_late = lateness(course, overrides, student)
+            marks.days_late = student.days_late
             marks.late_percent = min(marks.days_late * course.settings.late_percent_per_day, 100)
         else:  # whatever the gradebook holds for them is about an upload that is no longer theirs
             marks = StudentMarks(student, None, {p.name: Mark(p, {}) for p in parts if p.counts})
@@ -197,7 +196,7 @@ def class_marks(course: Course) -> ClassMarks:
         marks.problems = find_problems(marks, team.flagged())
         students[key] = marks
     unused = settle(students, overrides.settled)
-    notices = list(dict.fromkeys([*classlist.notices, *overrides.unused, *unused]))
+    notices = list(dict.fromkeys([*classlist.notices, *unused]))
     return ClassMarks(classlist, [part for part in parts if part.counts], students, notices)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..overrides import Line
 from ..problems import Problem
 from ..wording import number
 
@@ -17,7 +18,7 @@ Problem.first_sentence = property(lambda self: self.text)  # type: ignore
 
 def find_problems(marks: "StudentMarks", flagged: set[str]) -> list[Problem]:
     """The problems that no person's mark has settled."""
-    problems = [Problem("", p) if isinstance(p, str) else p for p in marks.student.problems]
+    problems = [*marks.student.problems]
     if marks.student.has_work:
         problems += _of_grading(marks)
         problems += [problem for mark in marks.marks.values() for problem in _of_marking(mark)]
@@ -27,15 +28,16 @@ def find_problems(marks: "StudentMarks", flagged: set[str]) -> list[Problem]:
     return problems
 
 
-def settle(students: dict[str, "StudentMarks"], lines: Mapping[str, list[str]]) -> list[str]:
+def settle(students: dict[str, "StudentMarks"], lines: Mapping[str, list[Line]]) -> list[str]:
     """Take away the one problem that each `settled` line quotes. Returns the lines that do not."""
     accepted: list[tuple[StudentMarks, str]] = []
     unused = []
-    for key, quotes in lines.items():
+    for key, its_lines in lines.items():
         own = students[key]
         team = [own, *(students[partner] for partner in own.student.partners)]
         texts = {_plain(p.text) for member in team for p in member.problems if p.can_accept}
-        for quote in quotes:
+        for line in its_lines:
+            quote = line.value
             found = {_plain(quote)} & texts or {text for text in texts if _plain(quote) in text}
             if _plain(quote) == NOTHING_HANDED_IN and not own.student.has_work:
                 for mark in own.marks.values():
@@ -44,7 +46,7 @@ def settle(students: dict[str, "StudentMarks"], lines: Mapping[str, list[str]]) 
                 accepted += [(member, min(found)) for member in team]
             else:
                 count = f"{len(found)} problems" if found else "no problem that it can settle"
-                unused.append(f"`settled {key} = {quote}` is not used: it quotes {count}.")
+                unused.append(str(line.mistake(f"`{quote}` is not used: it quotes {count}.")))
     for member, text in accepted:
         member.problems = [p for p in member.problems if _plain(p.text) != text or not p.can_accept]
     return unused

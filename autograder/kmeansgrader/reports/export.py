@@ -5,7 +5,8 @@ from collections import defaultdict
 from ..course import Course, CourseError
 from ..files import write_whole
 from ..lms.gradefile import choose_item, grade_rows
-from ..lms.roster import GradeItem, Roster, saved_roster
+from ..lms.records import GradeItem, Roster
+from ..lms.roster import saved_roster
 from ..marking.marks import ClassMarks, StudentMarks, class_marks
 from ..marking.problems import NOTHING_HANDED_IN
 from ..wording import number, plural, some

@@ -1,0 +1,103 @@
+"""Across one student's uploads: the latest of each file, unless only an earlier has answers."""
+
+import posixpath
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..overrides import override_line
+from ..problems import Problem
+from ..wording import some
+from .archives import NOTEBOOK_ENDINGS, ending_of
+from .contents import Contents, Handout
+from .picking import CHECKPOINT, Copy, is_called, pick_notebook, pick_others
+from .uploads import Upload
+
+UNOPENED = "unopened"
+
+
+@dataclass
+class Choice:
+    counts: str = ""  # the label of the newest upload that anything is taken from
+    files: dict[str, str] = field(default_factory=dict)  # digests, by name in submitted/
+    replaced: dict[str, list[str]] = field(default_factory=dict)  # of earlier copies, newest first
+    pins: list[str] = field(default_factory=list)  # the `file` lines that found their notebook
+    notes: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def choose(
+    uploads: list[Upload],
+    read: Callable[[str], bytes | None],
+    handout: Handout,
+    student: str = "",
+    pins: list[str] | None = None,
+) -> Choice:
+    """What counts out of these uploads, which are oldest first. `read` takes a file's digest."""
+    choice, notebooks = Choice(), handout.shape.notebooks
+    found = {upload: _notebooks(upload, read, handout) for upload in uploads}
+    offers: dict[str, list[tuple[str, Upload, Copy]]] = {}  # by name in lower case
+    for upload in uploads:
+        picked = (
+            pick_notebook(n, found[upload], upload.label, student, pins or []) for n in notebooks
+        )
+        copies = {name: copy for name, copy in zip(notebooks, picked, strict=True) if copy}
+        home = next((posixpath.dirname(copy.path) for copy in copies.values()), "")
+        for name, copy in (copies | pick_others(upload.files, handout.digests, home)).items():
+            offers.setdefault(name.casefold(), []).append((name, upload, copy))
+    paths = [f"{upload.label}/{path}" for upload in uploads for path in found[upload]]
+    choice.pins = [pin for pin in pins or [] if any(is_called(path, pin) for path in paths)]
+
+    sources, answered = {}, []
+    for offered in offers.values():
+        name, upload, copy = max(offered[::-1], key=lambda o: (o[2].has_work, not o[2].stands_in))
+        digests = [one.files[its.path] for _, one, its in offered]
+        choice.files[name] = upload.files[copy.path]
+        sources[name] = offered[digests.index(choice.files[name])][1]  # again is not later
+        choice.notes += copy.notes
+        choice.problems += copy.problems
+        if name in notebooks:
+            choice.replaced[name] = digests[-2::-1]
+            answered += [uploads.index(upload)] if copy.has_work else []
+            if upload is not uploads[-1]:
+                choice.notes.append(f"{name} is from the earlier upload {upload.label}")
+            if found[upload][copy.path].unreadable and sources[name] is not offered[0][1]:
+                choice.problems.append(_broken_again(name, offered[0][1], sources[name], student))
+    choice.counts = max(sources.values(), key=uploads.index, default=uploads[-1]).label
+
+    # What could not be used matters until later uploads have made up for it.
+    is_whole = len(answered) == len(notebooks)
+    for upload in uploads[min(answered) if is_whole else 0 :]:
+        used = {copy.path for offered in offers.values() for _, u, copy in offered if u is upload}
+        unused = {path: contents for path, contents in found[upload].items() if path not in used}
+        _report_unused(choice, upload, unused, is_whole, student)
+    return choice
+
+
+def _notebooks(
+    upload: Upload, read: Callable[[str], bytes | None], handout: Handout
+) -> dict[str, Contents]:
+    return {
+        path: handout.read(content, posixpath.basename(path))
+        for path, digest in upload.files.items()
+        if ending_of(path) in NOTEBOOK_ENDINGS and (content := read(digest)) is not None
+    }
+
+
+def _broken_again(name: str, first: Upload, broken: Upload, student: str) -> Problem:
+    text = f"An earlier upload also has a {name}"
+    lines = tuple(override_line("count", student, upload.label) for upload in (first, broken))
+    return Problem("order", text, "The latest cannot be read. Choose which counts.", lines)
+
+
+def _report_unused(
+    choice: Choice, upload: Upload, unused: dict[str, Contents], is_whole: bool, student: str
+) -> None:
+    causes = list(upload.problems)
+    for path, contents in unused.items():
+        if contents.unreadable and not (is_whole or contents.notebook):
+            causes.append(f"{path} cannot be read ({contents.unreadable})")
+    remedy = f"Unpack or mend it, and put its files into submitted/{student}/kmeans."
+    for cause in causes[:5]:
+        choice.problems.append(Problem(UNOPENED, f"In the upload {upload.label}, {cause}", remedy))
+    if left_out := [path for path in unused if not CHECKPOINT.search(path)] + upload.left_out:
+        choice.notes.append(f"left out: {some(left_out, 5)}")

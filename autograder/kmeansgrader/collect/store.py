@@ -1,0 +1,137 @@
+"""Where the uploads' files are. Each is in submitted/ if it counts, else in records/uploads/."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ..course import Course
+from ..files import digest_of, write_whole
+from ..names import printable, unused_name
+from ..records import read_record, write_record
+from .archives import Unpacking, stamp_of
+from .downloads import Listed
+from .latest import Choice
+from .uploads import Upload
+
+MAX_LEFT_OUT = 200
+
+
+@dataclass
+class Folder:
+    """What was put into one uploader's folder in submitted/."""
+
+    uploads: list[str] = field(default_factory=list)  # their labels, oldest first
+    stamp: str = ""  # of all that the choice rests on
+    choice: Choice = field(default_factory=Choice)
+    seen: dict[str, tuple[int, int]] = field(default_factory=dict)  # each file's size and time
+    earlier_ids: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Uploads:
+    uploads: list[Upload] = field(default_factory=list)
+
+
+@dataclass
+class _Folders:
+    folders: dict[str, Folder] = field(default_factory=dict)
+
+
+class Store:
+    def __init__(self, course: Course) -> None:
+        self.course, self.spares = course, course.records / "uploads"
+        self._paths = self.spares / "uploads.json", course.records / "folders.json"
+        self.uploads = (read_record(self._paths[0], _Uploads) or _Uploads()).uploads
+        self.folders = (read_record(self._paths[1], _Folders) or _Folders()).folders
+
+    def save(self) -> None:
+        write_record(self._paths[0], _Uploads(self.uploads))
+        write_record(self._paths[1], _Folders(self.folders))
+
+    @cached_property
+    def placed(self) -> dict[str, Path]:
+        """By digest, the files in submitted/ that are still as we wrote them."""
+        return {
+            digest: self.course.submitted(student) / name
+            for student, folder in self.folders.items()
+            for name, digest in folder.choice.files.items()
+            if self.is_unchanged(student, name)
+        }
+
+    def is_unchanged(self, student: str, name: str) -> bool:
+        folder, path = self.folders[student], self.course.submitted(student) / name
+        if not path.is_file():
+            return False
+        status = path.stat()
+        if folder.seen.get(name) != (status.st_size, status.st_mtime_ns):
+            if digest_of(path.read_bytes()) != folder.choice.files[name]:
+                return False
+            folder.seen[name] = status.st_size, status.st_mtime_ns
+        return True
+
+    def read(self, digest: str) -> bytes | None:
+        """None if someone has changed or deleted the only copy."""
+        with suppress(FileNotFoundError):
+            return (self.spares / digest).read_bytes()
+        return self.placed[digest].read_bytes() if digest in self.placed else None
+
+    def has(self, digest: str) -> bool:
+        return digest in self.placed or (self.spares / digest).exists()
+
+    def keep(self, content: bytes) -> str:
+        """Its digest."""
+        if not self.has(digest := digest_of(content)):
+            write_whole(self.spares / digest, content)
+        return digest
+
+    def drop_second_copies(self) -> None:
+        vars(self).pop("placed", None)
+        for digest in self.placed:
+            (self.spares / digest).unlink(missing_ok=True)
+
+    def add(self, listed: Listed, source: Path) -> None:
+        """Keep an upload. One that comes again with other files is a newer version of it."""
+        address, stamp = listed.address, stamp_of(listed.entries)
+        versions = [upload for upload in self.uploads if upload.address.name == address.name]
+        alike = [v for v in versions if address.time in ("", v.address.time)]
+        known = next((v for v in alike if v.stamp == stamp and not v.problems), None)
+        if not (known and all(map(self.has, known.files.values()))):
+            new = self._unpack(listed, source, stamp)
+            known = next(
+                (v for v in alike if (v.files, v.problems) == (new.files, new.problems)), None
+            )
+        if known:
+            address.time = known.address.time
+            known.address, known.stamp = address, stamp
+        elif (
+            versions and source.is_dir() and versions[-1].source == new.source and not new.is_empty
+        ):
+            new.label = versions[-1].label  # the instructor has edited that folder
+            self.uploads[self.uploads.index(versions[-1])] = new
+        else:
+            labels = {upload.label for upload in self.uploads}
+            numbered = (f"{new.label} (version {n})" for n in range(2, len(labels) + 2))
+            new.label = next(label for label in (new.label, *numbered) if label not in labels)
+            self.uploads.append(new)
+
+    def _unpack(self, listed: Listed, source: Path, stamp: str) -> Upload:
+        modified = max((entry.modified for entry in listed.entries if entry.open), default=0)
+        upload = Upload(
+            listed.address, printable(listed.address.name), str(source), stamp, modified
+        )
+        unpacking = Unpacking()
+        upload.files = unpacking.digests(listed.entries, self.keep)
+        upload.left_out, upload.problems = unpacking.left_out[:MAX_LEFT_OUT], unpacking.problems[:5]
+        return upload
+
+    def displace(self, path: Path, student: str) -> None:
+        """Move someone else's file out of the way. The student needs attention while it is kept."""
+        shelf = displaced(self.course, student)
+        shelf.mkdir(parents=True, exist_ok=True)
+        taken = {kept.name.casefold() for kept in shelf.iterdir()}
+        path.replace(shelf / unused_name(path.stem, taken, path.suffix))
+
+
+def displaced(course: Course, student: str) -> Path:
+    return course.records / "displaced" / student
