@@ -1,0 +1,1 @@
+"""Grading on Gradescope: package.py writes the autograder, and run.py is what runs there."""
