@@ -2,7 +2,7 @@
 
 code: a colour's 24 bits, interleaved as rgbrgb…rgb. Sorted by code, similar colours lie together.
 block: the 64 codes that differ only in their last six bits, a 4×4×4 cube of colours.
-table: counts, in one row of 64 entries for each block that occurs, so that a small picture never
+table: one row of 64 counts or labels for each block that occurs, so that a small picture never
 pays for all 16.7 million colours. `rows` gives where each block's row starts, or 0 for none.
 """
 
@@ -34,7 +34,7 @@ class Colours(NamedTuple):
 def count_colours(pixels: np.ndarray) -> Colours:
     """The colours of n×3 uint8 pixels, found in one pass and without sorting."""
     shares = np.array_split(pixels, threads_for(len(pixels), PIXELS_PER_THREAD))
-    (rows, table), *others = tables = [_new_table(len(pixels)) for _ in shares]
+    (rows, table), *others = tables = [_empty_counts(len(pixels)) for _ in shares]
     used, *_ = side_by_side(lambda n: _tally(shares[n].ravel(), *tables[n]), len(shares))
     for other in others:
         used = _add(rows, table, used, *other)
@@ -45,18 +45,16 @@ def count_colours(pixels: np.ndarray) -> Colours:
 
 def paint(pixels: np.ndarray, colours: Colours, labels: np.ndarray) -> np.ndarray:
     """Each pixel's label, from 0 to 255, given the label of each of their colours."""
-    label_of, painted = np.empty((256, 256, 256), np.uint8), np.empty(len(pixels), np.uint8)
-    _enter(colours.rgb, labels, label_of)
-    # A pixel and the byte after it are read as one number, which the last pixel cannot be.
-    painted[-1] = label_of[tuple(pixels[-1, ::-1])]
-    words = np.ndarray(len(pixels) - 1, "<u4", pixels, strides=3)
+    rows, painted = np.zeros(BLOCKS, np.uint32), np.empty(len(pixels), np.uint8)
+    table = np.empty((min(len(labels), BLOCKS) + 1) * BLOCK, np.uint8)
+    _enter(colours.codes, labels, rows, table)
     threads = threads_for(len(pixels), PIXELS_PER_THREAD)
-    shares, outs = np.array_split(words, threads), np.array_split(painted[:-1], threads)
-    side_by_side(lambda n: _look_up(shares[n], label_of.ravel(), outs[n]), threads)
+    shares, outs = np.array_split(pixels, threads), np.array_split(painted, threads)
+    side_by_side(lambda n: _look_up(shares[n].ravel(), rows, table, outs[n]), threads)
     return painted
 
 
-def _new_table(pixels: int) -> tuple[np.ndarray, np.ndarray]:
+def _empty_counts(pixels: int) -> tuple[np.ndarray, np.ndarray]:
     table = np.empty((min(pixels, BLOCKS) + 1) * BLOCK + HUGE_PAGE // 4, np.uint32)
     # Before the first huge page lie small ones, and touching those costs more than the counting.
     return np.zeros(BLOCKS, np.uint32), table[-table.ctypes.data % HUGE_PAGE // 4 :]
@@ -145,12 +143,18 @@ def _list_colours(
 
 
 @compiled
-def _enter(rgb: np.ndarray, labels: np.ndarray, label_of: np.ndarray) -> None:
-    for i in range(len(labels)):
-        label_of[rgb[2, i], rgb[1, i], rgb[0, i]] = labels[i]
+def _enter(codes: np.ndarray, labels: np.ndarray, rows: np.ndarray, table: np.ndarray) -> None:
+    used, last = 0, -1
+    for i, code in enumerate(codes):
+        used += BLOCK if code >> 6 != last else 0
+        rows[code >> 6], table[np.uint32(used | code & 63)], last = used, labels[i], code >> 6
 
 
 @compiled
-def _look_up(words: np.ndarray, label_of: np.ndarray, out: np.ndarray) -> None:
-    for i in range(len(words)):
-        out[i] = label_of[np.uint32(words[i] & 0xFFFFFF)]
+def _look_up(levels: np.ndarray, rows: np.ndarray, table: np.ndarray, out: np.ndarray) -> None:
+    codes = np.empty(BATCH, np.uint32)
+    for first in range(0, len(out), BATCH):
+        _encode(levels[3 * first : 3 * (first + BATCH)], codes)
+        batch = out[first : first + BATCH]
+        for i in range(len(batch)):
+            batch[i] = table[np.uint32(rows[codes[i] >> 6] | codes[i] & 63)]

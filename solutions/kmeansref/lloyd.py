@@ -114,18 +114,27 @@ def _iterate(
 
 
 @inlined
-def _move_means(state: State, all_totals: np.ndarray) -> float:
+def _move_means(state: State, totals: np.ndarray) -> float:
     """Move each mean that has pixels to their average, and return the largest movement."""
-    largest, totals = 0.0, all_totals.sum(axis=0)
+    largest = 0.0
     for j in range(len(state.means)):
-        if totals[j, 3]:
+        pixels = _total(totals, j, 3)
+        if pixels:
             old = state.means[j, 0], state.means[j, 1], state.means[j, 2]
             for channel in range(3):
-                state.levels[j, channel] = totals[j, channel] / totals[j, 3]
+                state.levels[j, channel] = _total(totals, j, channel) / pixels
                 state.means[j, channel] = state.levels[j, channel] / state.scale
             largest = max(largest, _squared_distance(old, state.means, j))
     _set_terms(state.levels, state.terms)
     return np.sqrt(largest)
+
+
+@inlined
+def _total(totals: np.ndarray, j: int, column: int) -> int:
+    total = 0
+    for thread in range(len(totals)):
+        total += totals[thread, j, column]
+    return total
 
 
 @njit(cache=True)

@@ -8,7 +8,7 @@ from numba import njit
 from .colours import Colours
 
 # Numba builds these into the code it caches for lloyd.py: after a change, delete __pycache__.
-LEAF = 512  # a box with more colours than this is split in two
+LEAF = 512  # the most colours in a box that is not split; with few colours, smaller is quicker
 BATCH = 64  # a leaf is read in whole batches of this many, which divides LEAF
 LEVELS = 25  # the root, and a split on each of a code's 24 bits
 
@@ -23,7 +23,7 @@ class Tree(NamedTuple):
 
 
 def build_tree(colours: Colours) -> Tree:
-    links = _split(colours.codes)
+    links = _split(colours.codes, min(LEAF, 2 * BATCH + len(colours.codes) // 100))
     corners = np.empty((len(links), 2, 3))
     _measure(colours.rgb, links, corners)
     points = np.zeros((3, len(colours.codes) + BATCH), np.float32)
@@ -41,13 +41,13 @@ def cut(tree: Tree, size: int) -> np.ndarray:
 
 
 @njit(cache=True)
-def _split(codes: np.ndarray) -> np.ndarray:
+def _split(codes: np.ndarray, leaf: int) -> np.ndarray:
     """Halve each box at the highest bit in which its codes differ: a cut across one channel."""
     links = [(0, len(codes), 0)]
     box = 0
     while box < len(links):
         first, end, _ = links[box]
-        if end - first > LEAF:
+        if end - first > leaf:
             bit, middle = 1 << 23, first
             while not (codes[first] ^ codes[end - 1]) & bit:
                 bit >>= 1

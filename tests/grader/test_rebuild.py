@@ -224,7 +224,5 @@ def test_the_report_page_has_the_answers_of_the_other_parts(graded, shared_cours
 def test_the_marker_sees_marking_notes_and_the_failing_input(graded, shared_course):
     graded(labelKMeans=answer("labelKMeans", "wrong_ties_last"))
     text = json.dumps([autograded(shared_course, name) for name in NOTEBOOKS])
-    master = (shared_course.source / REPORT).read_text(encoding="utf-8")
-    source = next("".join(c["source"]) for c in json.loads(master)["cells"] if "SCHEME" in str(c))
-    note = source.partition("BEGIN MARK SCHEME")[2].strip(" =#\n").splitlines()[0]
-    assert json.dumps(note)[1:-1] in text and "Failing input" in text
+    assert "Look for" in text and "Failing input" in text
+    assert "{{ " not in text and "{% " not in text

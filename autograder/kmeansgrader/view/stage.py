@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import lru_cache
 from pathlib import Path
 
 from kmeanslab.calling.calls import CallFailed, time_limit
@@ -14,6 +15,7 @@ from ..grading.classlist import Student
 from ..grading.graded import Graded
 from ..grading.key import Key
 from ..problems import Problem
+from ..release.masters import filled_masters
 from .digests import digests
 from .documents import WORKSHEET_ITEM, documents_in, worksheet_html
 from .guidance import heading, with_guidance
@@ -30,9 +32,7 @@ def write_views(
     folder, shape = course.submitted(team[0].work), key.shape
     documents, figures = documents_in(folder), Figures(folder)
     worksheet = worksheet_html(folder) if WORKSHEET_ITEM in shape.items else ""
-    notes = {
-        c.grade_id: c.source for cells in key.cells.values() for c in cells if c.role == "task"
-    }
+    notes = _marking_notes(course, key)
     found = {name: _find(course, name, notebooks.get(name, []), graded) for name in shape.notebooks}
     for name in shape.notebooks:
         template = json.loads((course.release / name).read_bytes())
@@ -50,6 +50,13 @@ def write_views(
             write_whole(course.autograded(student.id) / name, notebook)
     _write_files([course.autograded(student.id) for student in team], documents, figures.files)
     return {s.id: digests(shape, graded, found, s.reflection, worksheet, documents) for s in team}
+
+
+@lru_cache(maxsize=1)
+def _marking_notes(course: Course, key: Key) -> dict[str, str]:
+    """The text of each item's master. Its figures take time to work out, so once for each key."""
+    cells = (cell for master in filled_masters(course).values() for cell in master)
+    return {cell.grade_id: cell.source for cell in cells if cell.role == "task"}
 
 
 def _find(course: Course, name: str, cells: list[Cell], graded: Graded) -> Found:
