@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 import socket
 
 import pytest
@@ -9,7 +10,9 @@ from PIL import Image
 from pypdf import PdfReader
 
 from kmeanslab.handin.pdf import make_pdf
+from kmeanslab.notebook.answers import PLACEHOLDER
 from kmeanslab.notebook.cells import Cell
+from kmeanslab.notebook.markdown import to_html
 
 
 def prose(text, **fields):
@@ -31,8 +34,8 @@ def encoded(colour):
 
 
 class Printed:
-    def __init__(self, cells, folder, **options):
-        pdf, self.flaws = make_pdf(cells, folder, "Ada Example", **options)
+    def __init__(self, cells, folder, released=(), **options):
+        pdf, self.flaws = make_pdf(cells, list(released), folder, "Ada Example", **options)
         self.pages = PdfReader(io.BytesIO(pdf)).pages
         self.text = " ".join(" ".join(page.extract_text() for page in self.pages).split())
 
@@ -44,7 +47,7 @@ class Printed:
 def test_text_stays_text(tmp_path):
     cells = [
         prose('#heading <my name> @ref // remark /* open a<b and c>d, `#read("x")` $5 to $10'),
-        prose('**bold**.field *it*(call) [gone](#nowhere) x #read("/etc/hosts")'),
+        prose('**bold**.field <i>it</i>(call) [gone](#nowhere) x #read("/etc/hosts")'),
         prose('```{=typst}\n#panic("raw")\n```\n\n<div typst:text:fill="panic()">styled</div>'),
     ]
     text = Printed(cells, tmp_path).text.replace(" ", "")
@@ -124,16 +127,47 @@ def test_outputs_read_as_on_screen(tmp_path):
         assert unexpected not in text
 
 
+def asked(name, text):
+    """A question with its answer: as handed out, and as answered."""
+    question = prose(f"### Question {name}\n\nWhy is it so?\n\nSay more.", id=f"question_{name}")
+    cells = (prose(source, id=name, grade_id=name) for source in (PLACEHOLDER, text))
+    return [[question, cell] for cell in cells]
+
+
 def test_hints_stay_folded_and_the_report_prints_only_an_answers_code(tmp_path):
-    cells = [
+    given = [
         prose("<details><summary><b>Hint 1:</b> plan</summary>\n\nspoiler\n\n</details>", id="h"),
         Cell("code", "provided()", id="demo", outputs=[shown(text_plain="result")]),
-        prose("<details><summary>Hint to markers</summary>mine</details>", grade_id="results_a"),
-        Cell("code", "working()", id="0a1b2c3d"),
     ]
-    text = Printed(cells, tmp_path, with_code=False).text
+    blank, answered = asked("a", "<details><summary>Hint to markers</summary>mine</details>")
+    cells = [*given, *answered, Cell("code", "working()", id="0a1b2c3d")]
+    text = Printed(cells, tmp_path, given + blank, with_code=False).text
     assert all(word in text for word in ["Hint 1", "result", "mine", "working()"])
     assert "spoiler" not in text and "provided" not in text
+
+
+def test_working_keeps_its_stars_and_lines(tmp_path):
+    typed = "32*24 = 768\n128*128*5 = 81920"
+    blank, answered = asked("bits", typed)
+    quoted = Cell("code", "", outputs=[shown(text_html=to_html(typed), text_plain="<IPython.x>")])
+    (page,) = Printed([quoted, *answered], tmp_path, blank).pages
+    assert page.extract_text().count(typed) == 2
+
+
+@pytest.mark.parametrize("paragraphs", [1, 25])
+def test_a_page_break_never_parts_a_question_from_its_answer(tmp_path, paragraphs):
+    cells, released = [], []
+    for n in range(30):  # each question falls lower on its page than the last
+        blank, answered = asked(f"q{n}x", f"Answer q{n}x" + "\n\nMore." * paragraphs)
+        html = to_html(f"**Quoted r{n}x**\n\nReply r{n}x" + "\n\nMore." * paragraphs)
+        filler = prose(f"Filler {n}" + "\nline" * n, id=f"filler{n}")
+        quoted = Cell("code", "", id=f"c{n}", outputs=[shown(text_html=html, text_plain="<x>")])
+        released += [filler, *blank, quoted]
+        cells += [filler, *answered, quoted]
+    for page in Printed(cells, tmp_path, released).pages:
+        text = page.extract_text()
+        for first, second in (("Question", "Answer"), ("Quoted", "Reply")):
+            assert re.findall(rf"{first} (\w+)", text) == re.findall(rf"{second} (\w+)", text)
 
 
 def test_a_letter_without_a_font_is_reported(tmp_path):

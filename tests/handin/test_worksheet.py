@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeanslab.handin.worksheet import SECTIONS, UnreadableWorksheet, filled_rows
+from kmeanslab.handin.worksheet import SECTIONS, UnreadableWorksheet, filled_rows, fitted_worksheet
+from kmeanslab.project import PART2
+from kmeanslab.shape import Shape, this_handout
 
 ROOT = Path(__file__).parents[2]
 BLANK = ROOT / "assignment" / "TeamWorksheet.xlsx"
@@ -86,3 +88,13 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, data):
         assert all(len(rows) > 1 for rows in filled_rows(path).values())
     except UnreadableWorksheet as error:
         assert "damaged.xlsx" in str(error)
+
+
+def test_a_course_without_part_two_has_a_worksheet_without_it(tmp_path):
+    whole = this_handout()
+    assert fitted_worksheet(BLANK.read_bytes(), whole) == BLANK.read_bytes()
+    shape = Shape({name: cells for name, cells in whole.cells.items() if name != PART2})
+    (tmp_path / "fitted.xlsx").write_bytes(fitted_worksheet(BLANK.read_bytes(), shape))
+    text = str(list(openpyxl.load_workbook(tmp_path / "fitted.xlsx").active.values))
+    assert "Part I:" in text and "Part II" not in text and "image" not in text
+    assert filled_rows(tmp_path / "fitted.xlsx") == {}

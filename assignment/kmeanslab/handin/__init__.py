@@ -1,9 +1,7 @@
-"""submit(): run the saved notebooks afresh, make the PDFs, write the zip, show a checklist."""
+"""submit(): save the notebooks, run them afresh, make the PDFs, write the zip, show a checklist."""
 
 import os
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
 from pathlib import Path
 
 INSIDE_RUN = "KMEANSLAB_INSIDE_SUBMIT"  # set in the environment of the notebooks' fresh runs
@@ -11,7 +9,7 @@ INSIDE_NBGRADER = "NBGRADER_EXECUTION"  # set by nbgrader's Validate and Autogra
 
 
 def submit(minutes: float | None = None) -> None:
-    """Make the one zip to hand in, from the files as last saved in this folder.
+    """Save the open notebooks, and make the one zip to hand in from the files in this folder.
 
     A notebook that takes very long is cut short, and keeps its saved outputs from there on.
     To allow each one more time, or less, use submit(minutes=20).
@@ -22,37 +20,20 @@ def submit(minutes: float | None = None) -> None:
         return
     # Imported late: the grader reads worksheets through this package, and needs none of this.
     from IPython import get_ipython
-    from IPython.display import display
+    from IPython.display import Pretty, display
 
+    from ..shape import this_handout
     from .steps import hand_in
 
     if get_ipython() is None:
-        print(hand_in(Path.cwd(), minutes, print))
+        print("Running the notebooks ...", flush=True)
+        print(hand_in(Path.cwd(), this_handout(), minutes))
         return
-    with _progress_line() as say:
-        checklist = hand_in(Path.cwd(), minutes, say)
-    display({"text/html": checklist.html(), "text/plain": str(checklist)}, raw=True)
+    start, shown = time.monotonic(), display(Pretty("Saving ..."), display_id=True)
 
+    def say(steps: str) -> None:
+        hurry = "In a hurry? Press ■ (interrupt) to get a zip with the outputs that you last saved."
+        shown.update(Pretty(f"{steps}\n{time.monotonic() - start:.0f} s so far. {hurry}"))
 
-@contextmanager
-def _progress_line() -> Iterator[Callable[[str], None]]:
-    """One line that says what is being done, and for how long it all has run."""
-    from IPython.display import Pretty, display
-
-    from ..provided.progress import ticking
-
-    line_id, steps = uuid.uuid4().hex, ["Starting"]
-
-    def tick(seconds: float) -> None:
-        text = (
-            f"{steps[-1]} ... {seconds // 60:.0f}:{int(seconds % 60):02} so far\n"
-            "In a hurry? Press ■ (interrupt) to get a zip with the outputs that you last saved."
-        )
-        display(Pretty(text), display_id=line_id, update=True)
-
-    display(Pretty("Starting ..."), display_id=line_id)
-    try:
-        with ticking(tick, after=0.5, every=0.5):
-            yield steps.append
-    finally:
-        display(Pretty(""), display_id=line_id, update=True)
+    checklist = hand_in(Path.cwd(), this_handout(), minutes, say)
+    shown.update({"text/html": checklist.html(), "text/plain": str(checklist)}, raw=True)

@@ -1,16 +1,16 @@
 """A fresh Python to run cells in, one at a time, that can be given up on.
 
-Not nbclient: that keeps all of a flood of output, and inside a notebook it runs on a second thread,
-which the student's interrupt does not reach.
+Not nbclient: that keeps all of a flood of output, and cannot be told to stop from another thread.
 """
 
 import os
 import queue
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from jupyter_client.blocking import BlockingKernelClient
@@ -32,12 +32,15 @@ class Stopped(Exception):
 
 
 class Kernel:
-    def __init__(self, manager: KernelManager, client: BlockingKernelClient) -> None:
-        self._manager, self._client = manager, client
+    def __init__(self, manager: KernelManager, client: BlockingKernelClient, stop: Event) -> None:
+        self._manager, self._client, self._stop = manager, client, stop
         self._displays: dict[str, list[Output]] = {}  # outputs that later messages may update
 
-    def run(self, source: str, seconds: float) -> list[Output]:
-        """The cell's outputs. An error is one of them; input() is an error."""
+    def run(self, source: str, seconds: Callable[[], float]) -> list[Output]:
+        """The cell's outputs. An error is one of them; input() is an error.
+
+        `seconds()` is its time limit, which may change while it runs.
+        """
         outputs: list[Output] = []
         room = {"stream": MAX_PRINTED, "display_data": MAX_SHOWN}
         clear = False
@@ -64,10 +67,12 @@ class Kernel:
                     self._displays.setdefault(display_id, []).append(outputs[-1])
         return [] if clear else outputs
 
-    def _messages(self, source: str, seconds: float) -> Iterator[dict[str, Any]]:
+    def _messages(self, source: str, seconds: Callable[[], float]) -> Iterator[dict[str, Any]]:
         request = self._client.execute(source, allow_stdin=False, stop_on_error=False)
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
+        start = time.monotonic()
+        while time.monotonic() - start < seconds():
+            if self._stop.is_set():
+                raise Stopped("was stopped by you")
             try:
                 message = self._client.get_iopub_msg(timeout=0.5)
             except queue.Empty:
@@ -78,11 +83,12 @@ class Kernel:
                 if message["content"].get("execution_state") == "idle":
                     return
                 yield message
-        raise Stopped(f"reached the time limit after {max(seconds, 0):.0f} s")
+        raise Stopped(f"reached the time limit after {max(seconds(), 0):.0f} s")
 
 
 @contextmanager
-def fresh_kernel(folder: Path) -> Iterator[Kernel]:
+def fresh_kernel(folder: Path, stop: Event) -> Iterator[Kernel]:
+    """A new Python in this folder. Its cells are given up on once `stop` is set."""
     # With no folders to look in, "python3" is this very Python, whatever a notebook's file names.
     specs = KernelSpecManager(kernel_dirs=[])
     manager = KernelManager(kernel_name="python3", kernel_spec_manager=specs)
@@ -98,7 +104,7 @@ def fresh_kernel(folder: Path) -> Iterator[Kernel]:
     try:
         client.start_channels(hb=False)
         client.wait_for_ready(START_SECONDS)
-        yield Kernel(manager, client)
+        yield Kernel(manager, client, stop)
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)

@@ -1,7 +1,8 @@
-"""The five self-checks on the saved functions, in a fresh Python that they cannot take us with."""
+"""The self-checks on the saved functions, in a fresh Python that they cannot take us with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 
 from IPython.display import display
@@ -23,20 +24,18 @@ class Result(NamedTuple):
 
 
 class SelfChecks:
-    def __init__(self) -> None:
-        self.results = dict.fromkeys(FUNCTIONS, Result("failed", "Its self-check was not run."))
+    def __init__(self, functions: list[str]) -> None:
+        self.results = dict.fromkeys(functions, Result("failed", "Its self-check was not run."))
 
-    def run(self, folder: Path, say: Callable[[str], None]) -> None:
-        waiting = list(FUNCTIONS)
-        while waiting:
-            say("Starting the self-checks")
-            with fresh_kernel(folder) as kernel:
+    def run(self, folder: Path, stop: Event) -> None:
+        waiting = list(self.results)
+        while waiting and not stop.is_set():
+            with fresh_kernel(folder, stop) as kernel:
                 while waiting:
                     name = waiting.pop(0)
-                    say(f"Checking {name}")
                     source = f"from {__name__} import show_result; show_result({name!r})"
                     try:
-                        outputs = kernel.run(source, SECONDS)
+                        outputs = kernel.run(source, lambda: SECONDS)
                     except Stopped as cause:
                         self.results[name] = Result("endless", f"Its self-check {cause}.")
                         break  # the others need a new Python

@@ -1,12 +1,17 @@
 """What TeamWorksheet.xlsx asks, and reading what a team wrote in it."""
 
 import datetime
+import io
 import re
 import warnings
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import openpyxl
+
+from ..shape import Shape
 
 MAX_MEGABYTES = 25  # with pasted pictures
 MAX_XML_MEGABYTES = 5  # the cells themselves, unpacked; a filled worksheet has about 0.05
@@ -29,6 +34,7 @@ class Section:
 
 
 TITLE = "Team worksheet: k-means and image compression"
+SHORT_TITLE = "Team worksheet: k-means"  # without Part II
 INTRODUCTION = (
     "Fill in the yellow cells: parts 1 to 3 at your first meeting, part 4 as you go, and part 5 "
     "together at the end. Insert rows where you need more, and save the file under the same name."
@@ -50,21 +56,22 @@ AGREEMENTS = Section(
         "What if one of us is stuck or falls behind?",
     ),
 )
+TASK_CELLS = {  # each task, with the cell that a course has if it sets that task
+    "Part I: labelKMeans": "labelKMeans",
+    "Part I: kMeansCompute": "kMeansCompute",
+    "Part I: experiments on both data sets": "kMeansCompute",
+    "Part II: imageCompress": "imageCompress",
+    "Part II: recolorImage and compressionRatio": "recolorImage",
+    "Report (a): results": "results_summary",
+    "Report (b): two uses of machine learning": "applications",
+    "Report (c): one reflection each": "reflection",
+    "Run submit() and upload the zip": "teamwork",
+}
 TASKS = Section(
     "3. Tasks",
     "Give each task one owner and a date, and let someone else check it. Change the list freely.",
     ("Task", "Owner", "Checked by", "Due", "Done on", "Notes"),
-    (
-        "Part I: labelKMeans",
-        "Part I: kMeansCompute",
-        "Part I: experiments on both data sets",
-        "Part II: imageCompress",
-        "Part II: recolorImage and compressionRatio",
-        "Report (a): results",
-        "Report (b): two uses of machine learning",
-        "Report (c): one reflection each",
-        "Run submit() and upload the zip",
-    ),
+    tuple(TASK_CELLS),
     blank_rows=2,
 )
 MEETINGS = Section(
@@ -81,9 +88,23 @@ SHARES = Section(
 )
 SECTIONS = (MEMBERS, AGREEMENTS, TASKS, MEETINGS, SHARES)
 
-_PRINTED = {"", TITLE, INTRODUCTION}.union(
+_PRINTED = {"", TITLE, SHORT_TITLE, INTRODUCTION}.union(
     *({section.title, section.advice, *section.columns, *section.given} for section in SECTIONS)
 )
+
+
+def fitted_worksheet(content: bytes, shape: Shape) -> bytes:
+    """The blank worksheet for this course: the rows of tasks that it does not set are hidden."""
+    if not (unset := [task for task, cell in TASK_CELLS.items() if not shape.notebook_of(cell)]):
+        return content
+    book, fitted = openpyxl.load_workbook(io.BytesIO(content)), io.BytesIO()
+    for cell in book.worksheets[0]["A"]:
+        if cell.value in unset:
+            cell.value, cell.parent.row_dimensions[cell.row].hidden = None, True
+        elif cell.value == TITLE and not shape.notebook_of("imageCompress"):
+            cell.value = SHORT_TITLE
+    book.save(fitted)
+    return fitted.getvalue()
 
 
 def filled_rows(path: Path) -> dict[str, list[list[str]]]:
@@ -112,8 +133,6 @@ def _squared(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _sheets(path: Path) -> dict[str, list[list[str]]]:
-    import openpyxl  # here, so that submit() can say that it is missing and carry on
-
     if not path.is_file():
         raise UnreadableWorksheet(f"{path.name} is missing")
     try:

@@ -11,23 +11,24 @@ import re
 import tempfile
 import unicodedata
 from dataclasses import replace
+from html import escape
 from itertools import islice
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 from ...notebook.cells import Cell
+from ...notebook.markdown import replace_formulas
 from .engines import Node, Refused, Typesetter, pandoc, quoted, raw
 from .formulas import typeset_formulas
 from .pages import Pages
 from .pictures import Pictures
 
 TEMPLATE = Path(__file__).with_name("template.typ")
-BOXES = ("question", "answer", "code", "output", "failure", "note")  # functions of the template
 
 
 def make_pdf(
-    cells: list[Cell], folder: Path, authors: str, with_code: bool = True
+    cells: list[Cell], released: list[Cell], folder: Path, authors: str, with_code: bool = True
 ) -> tuple[bytes, list[str]]:
     """The PDF, and a sentence on each thing in it that could not be shown properly.
 
@@ -35,11 +36,11 @@ def make_pdf(
     is part of a written answer is printed.
     """
     try:
-        return _typeset(cells, folder, authors, with_code)
+        return _typeset(cells, released, folder, authors, with_code)
     except Refused:
         broken = _culprits(cells, folder)
     cells = [_as_typed(cell) if cell in broken else cell for cell in cells]
-    pdf, flaws = _typeset(cells, folder, authors, with_code)
+    pdf, flaws = _typeset(cells, released, folder, authors, with_code)
     starts = (" ".join(cell.source.split())[:40] for cell in broken)
     return pdf, [
         f"The cell “{s}” could not be laid out, and is printed as typed." for s in starts
@@ -53,7 +54,7 @@ def _culprits(cells: list[Cell], folder: Path) -> list[Cell]:
     culprits = []
     for half in (cells[: len(cells) // 2], cells[len(cells) // 2 :]):
         try:
-            _typeset(half, folder, "", with_code=True)
+            _typeset(half, [], folder, "", with_code=True)
         except Refused:
             culprits += _culprits(half, folder)
     return culprits
@@ -64,12 +65,12 @@ def _as_typed(cell: Cell) -> Cell:
 
 
 def _typeset(
-    cells: list[Cell], folder: Path, authors: str, with_code: bool
+    cells: list[Cell], released: list[Cell], folder: Path, authors: str, with_code: bool
 ) -> tuple[bytes, list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         typesetter = Typesetter(Path(scratch))
         pictures = Pictures(folder, typesetter)
-        page = Pages(pictures, with_code).html(cells)
+        page = replace_formulas(Pages(pictures, with_code).html(cells, released), _as_code)
         formulas: list[Node] = []
         tree = json.loads(
             pandoc(page, "html-auto_identifiers", "json"),
@@ -82,13 +83,16 @@ def _typeset(
         return pdf, flaws + _missing_fonts(body + authors, typesetter)
 
 
+def _as_code(latex: str, is_display: bool) -> str:
+    return f'<code class="{"DisplayMath" if is_display else "InlineMath"}">{escape(latex)}</code>'
+
+
 def _restyle(node: Node, pictures: Pictures, formulas: list[Node]) -> Node:
     """What to write for one node of pandoc's tree. Formulas are gathered, to be done together."""
     content: Any = node.get("c")
     match node.get("t"), content:
-        case "Div", [[_, [box], _], blocks] if box in BOXES:
-            inside = [raw("Block", f"#{box}["), *blocks, raw("Block", "]")]
-            return {"t": "Div", "c": [["", [], []], inside]}
+        case "Div", [[_, [box], _], _]:  # only pages.py can give one a class
+            return raw("Block", "]" if box == "end" else f"#{box}[")
         case "Code", [[_, ["InlineMath" | "DisplayMath" as mode], _], tex]:
             formulas.append({"t": "Math", "c": [{"t": mode}, tex]})
             return formulas[-1]

@@ -7,7 +7,7 @@
 #set page(
   paper: "us-letter",
   margin: (x: 2.4cm, y: 2.3cm),
-  header: text(9pt, luma(90))[k-means and image compression #h(1fr) #authors],
+  header: text(9pt, luma(90))[The k-means project #h(1fr) #authors],
   footer: context align(center, text(9pt, luma(90), counter(page).display("1 of 1", both: true))),
 )
 #set text(font: "Libertinus Serif", size: 11pt)
@@ -39,8 +39,12 @@
 #let code(body) = panel(fill: luma(246), stroke: rule, body)
 #let output(body) = panel(above: 4pt, body)
 #let failure(body) = panel(above: 4pt, fill: rgb("#fdeceb"), body)
-#let question(body) = block(sticky: true, above: 1.5em, body)  // stays with its answer
-#let answer(body) = panel(inset: 9pt, radius: 0pt, fill: rgb("#f1f6fb"), stroke: (left: 2pt + blue), body)
+
+// A page break parts neither a question from its answer, nor a picture from its caption.
+#let together(body) = context block(width: 100%, breakable: measure(body, width: 16.8cm).height > 9cm, body)
+#let question(body) = block(sticky: true, breakable: false, above: 1.5em, body)
+#let answer(body) = together(panel(inset: 9pt, radius: 0pt, fill: rgb("#f1f6fb"), stroke: (left: 2pt + blue), body))
+#let picture(body) = block(sticky: true, body)
 #let note(body) = block(spacing: 0.7em, text(9.5pt, luma(100), body))
 #let missing-picture = box(stroke: rule, inset: 4pt, text(9pt, luma(100))[picture left out])
 
