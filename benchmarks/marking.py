@@ -53,8 +53,9 @@ def made_class(root, teams):
     model = answers.model_answers(course)
     ran = _run_notebooks(course, model)
     for team in range(teams):
+        surname = "".join("abcdefghij"[int(digit)] for digit in str(team))
         members = {
-            f"s{team:03}{x}": f"{name} Team{team}"
+            f"s{team:03}{x}": f"{name} Team{surname}"
             for x, name in zip("ab", ["Ada", "Ben"], strict=True)
         }
         written = model | answers.report_answers(members)
@@ -177,6 +178,8 @@ def in_formgrader(course, asked):
     with course.gradebook() as book:
         pages = {n.student.id: n.id for n in book.notebook_submissions("report", "kmeans")}
     with jupyter_lab(course.root) as lab, browser_page() as page:
+        page.route(lambda url: not url.startswith(lab.root), lambda route: route.abort())
+        page.goto(lab.url())  # to log in
         marker = Marker(page)
         for key, student in marks.students.items():
             page.goto(lab.url(f"formgrader/submissions/{pages[key]}/"))

@@ -106,5 +106,5 @@ def graded_class(pristine_course, tmp_path_factory):
 
 @pytest.fixture
 def room(graded_class, tmp_path, capsys):
-    """Ada and Ben are a team. Cy works alone. So does Dee, with two blanks and a function to mark."""
+    """Ada and Ben are a team. Cy works alone. So does Dee, with two blanks and code to mark."""
     return Room(shutil.copytree(graded_class, tmp_path / "ENGR [Fall] é"), capsys)

@@ -17,6 +17,7 @@ from kmeanslab.notebook.team import read_team
 from kmeanslab.project import REPORT, WORKSHEET
 
 from ..course import Course
+from ..grading.classlist import Student
 from ..view.answers import handed_in_answers, pictures_in
 from ..view.documents import WORKSHEET_ITEM, documents_in, worksheet_html
 from ..wording import title
@@ -40,8 +41,10 @@ class Exhibit:
 
 
 class HandIn:
-    def __init__(self, course: Course, marks: ClassMarks, work: str, pictures: Pictures) -> None:
-        self._folder, self._marks, self._pictures = course.submitted(work), marks, pictures
+    def __init__(
+        self, course: Course, marks: ClassMarks, student: Student, pictures: Pictures
+    ) -> None:
+        self._folder, self._marks, self._pictures = course.submitted(student.work), marks, pictures
         self._shape, self._documents = course.shape, documents_in(self._folder)
         self._found = handed_in_answers(course, self._folder)
         self._answers = {k: v for one in self._found.values() for k, v in one.answers.items()}
@@ -74,7 +77,7 @@ class HandIn:
 
     def _worksheet(self) -> Exhibit:
         reflections = [self._html(name) for name in self._answered if name.startswith("reflection")]
-        beside = _folded("Their reflections", "<hr>".join(reflections))
+        beside = "".join(f"<h4>A reflection</h4>{html}" for html in reflections)
         exhibit = Exhibit(worksheet_html(self._folder), beside)
         with suppress(UnreadableWorksheet):
             exhibit.is_blank = not (filled_rows(self._folder / WORKSHEET) or self._in_word)

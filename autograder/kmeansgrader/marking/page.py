@@ -13,6 +13,7 @@ from kmeanslab.notebook.markdown import to_html
 
 from ..course import Course, CourseError
 from ..files import write_whole
+from ..grading.classlist import Student
 from ..names import safe_name
 from ..records import read_record, write_record
 from ..reports import write_results
@@ -141,8 +142,9 @@ def _steps(
     def work(task: Task) -> str:
         return task.student.student.work
 
-    for folder, its_tasks in groupby(sorted(tasks, key=work), work):
-        hand_in = HandIn(course, marks, folder, pictures)
+    for _, group in groupby(sorted(tasks, key=work), work):
+        its_tasks = list(group)
+        hand_in = HandIn(course, marks, its_tasks[0].student.student, pictures)
         for task in its_tasks:
             box, question, me = task.box, task.question, task.student.student
             team = [marks.students[key].student for key in sorted([me.id, *me.partners])]
@@ -152,7 +154,7 @@ def _steps(
             ]
             step = vars(hand_in.exhibit(question, task.student)) | {
                 "question": question.name,
-                "who": ", ".join(f"{s.name} ({s.id})" for s in team if s.id in box.mark.entries),
+                "who": ", ".join(_named(s) for s in team if s.id in box.mark.entries),
                 "team": [f"{s.name} {s.id} {hand_in.names.get(s.id.casefold(), '')}" for s in team],
                 "files": hand_in.files,
                 "proposal": box.mark.auto if question.part.is_test else None,
@@ -163,6 +165,10 @@ def _steps(
                 "comment": _saved(comment, comment.held, []),
             }
             yield task.key, step
+
+
+def _named(student: Student) -> str:
+    return student.id if student.name in ("", student.id) else f"{student.name} ({student.id})"
 
 
 def _saved(box: Box, text: str, ticks: list[Tick] | None) -> Saved:

@@ -9,6 +9,7 @@ from ..course import Course
 from ..marking.marks import ClassMarks, StudentMarks
 from ..marking.problems import NOTHING_HANDED_IN
 from ..overrides import FILE as OVERRIDES
+from ..overrides import override_line
 from ..problems import Problem
 from ..wording import number, plural, some
 from .fairness import marker_means, near_copies, unlike_marks
@@ -122,5 +123,6 @@ def summary_page(course: Course, marks: ClassMarks, steps: list[str]) -> str:
         copies=near_copies(course, marks),
         grade=course.command("grade"),
         overrides=course.root / OVERRIDES,
+        line_for=override_line,
         nothing=NOTHING_HANDED_IN,
     )
