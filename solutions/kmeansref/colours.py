@@ -6,11 +6,11 @@ table: one row of 64 counts or labels for each block that occurs, so that a smal
 pays for all 16.7 million colours. `rows` gives where each block's row starts, or 0 for none.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from .threads import side_by_side, threads_for
 
@@ -20,6 +20,7 @@ BATCH = 1024  # pixels whose codes are worked out together, several to an instru
 PIXELS_PER_THREAD = 1_000_000
 HUGE_PAGE = 2**21  # bytes
 
+trailing_zeros: Any = numbers.trailing_zeros  # one instruction; its type hint is the compiler's
 compiled = njit(cache=True, nogil=True)
 
 
@@ -139,7 +140,7 @@ def _list_colours(
             codes[n], counts[n] = np.uint64(block * BLOCK) + place, table[row + place]
             occurring &= occurring - np.uint64(1)
             n += np.uint64(1)
-    return n
+    return int(n)
 
 
 @compiled

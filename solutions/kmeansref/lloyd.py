@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
 
+from .colours import trailing_zeros
 from .threads import atomic_add, atomic_max, side_by_side, threads_for
 from .tree import BATCH, LEAF, LEVELS, Tree, cut
 

@@ -11,7 +11,8 @@ from typing import Any
 import numba
 from numba.extending import intrinsic
 
-CORES: int = numba.config.NUMBA_NUM_THREADS  # all that we may use, unless it is set lower
+# Every core that this process may use, unless the environment variable of this name says fewer.
+CORES: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
 def threads_for(work: int, least_each: int) -> int:

@@ -134,8 +134,8 @@ def test_a_repair_is_noted():
     cells = filled()
     split(cells)
     del cells[5]
-    gathered, deleted = find_answers(cells, RELEASED).repairs
-    assert "results_count" in gathered and "results_tol" in deleted
+    gathered, missing = find_answers(cells, RELEASED).repairs
+    assert "results_count" in gathered and "results_tol" in missing
 
 
 @pytest.mark.parametrize("lose", [list, stripped])

@@ -39,7 +39,7 @@ class Found:
     def repairs(self) -> list[str]:
         """A phrase for each answer that was not simply in its own cell."""
         return [
-            f"answer {name}: {'gathered from under its question' if cells else 'it was deleted'}"
+            f"answer {name}: {'gathered from under its question' if cells else 'it is missing'}"
             for name, cells in self.answers.items()
             if [cell.grade_id for cell in cells] != [name]
         ]
@@ -50,9 +50,8 @@ def is_answer_cell(cell: Cell) -> bool:
     return cell.kind == "markdown" and bool(cell.grade_id and _STUB.search(cell.source))
 
 
-def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found:
+def find_answers(cells: list[Cell], released: list[Cell]) -> Found:
     """A student's cells, sorted out against the handed-out ones."""
-    released = released or _handed_out(cells)
     names = {place: cell.grade_id for place, cell in enumerate(released) if is_answer_cell(cell)}
     places = {name: place for place, name in names.items()}
     asked = {place - 1: name for place, name in names.items()} | names
@@ -63,7 +62,8 @@ def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found
     given = {""} | {line.strip() for cell in provided for line in cell.source.splitlines()}
 
     answers: dict[str, list[Cell]] = {name: [] for name in places}
-    code, added, above = {}, defaultdict(list), -1
+    added: dict[int, list[Cell]] = defaultdict(list)
+    code, above = {}, -1
     for cell, place in zip(cells, origins(cells, provided), strict=True):
         is_reworded = False
         if place is not None:
@@ -88,17 +88,6 @@ def find_answers(cells: list[Cell], released: list[Cell] | None = None) -> Found
         code,
         dict(added),
     )
-
-
-def written_answers(cells: list[Cell], released: list[Cell] | None = None) -> dict[str, list[Cell]]:
-    return find_answers(cells, released).answers
-
-
-def _handed_out(cells: list[Cell]) -> list[Cell]:
-    from ..shape import this_handout
-
-    ids = {cell.id for cell in cells}
-    return max(this_handout().cells.values(), key=lambda given: sum(c.id in ids for c in given))
 
 
 def answer_text(cells: list[Cell]) -> str:

@@ -182,5 +182,6 @@ def _as_typed(markdown: mistune.Markdown) -> None:
 _markdown = mistune.create_markdown(
     renderer=_Renderer(escape=False, allow_harmful_protocols=True),  # `clean` checks addresses
     hard_wrap=True,
-    plugins=["strikethrough", "table", "url", _as_typed],
+    plugins=["strikethrough", "table", "url"],
 )
+_markdown.use(_as_typed)

@@ -79,11 +79,3 @@ def _plain_lines(text: str) -> list[str]:
     lines = re.sub(r"<br ?/?>", "\n", text).splitlines()
     plain = (" ".join(_DECORATION.sub("", line[:MAX_LINE]).split()) for line in lines)
     return [line for line in plain if any(map(str.isalnum, line))]
-
-
-def members(text: str) -> list[Member]:
-    listed, unread = read_team(text)
-    return listed + [Member(line, "") for line in unread]
-
-
-writer = signature

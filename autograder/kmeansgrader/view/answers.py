@@ -7,13 +7,34 @@ from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from kmeanslab.notebook.answers import Found, find_answers
-from kmeanslab.notebook.cells import UnreadableNotebook, read_cells
+from kmeanslab.notebook.cells import Cell, UnreadableNotebook, read_cells
 from kmeanslab.notebook.markdown import PictureFinder, embedded
+from kmeanslab.shape import Shape
 
 from ..course import Course
+from ..grading.classlist import Student
+from ..problems import Problem
 from .wordings import Wordings
 
 MAX_PICTURE_MEGABYTES = 5
+
+
+def read_notebooks(course: Course, student: Student) -> tuple[dict[str, list[Cell]], list[Problem]]:
+    """The notebooks that count for this student, and a problem for each that cannot be read."""
+    wordings, notebooks, problems = Wordings(course), {}, []
+    for name in wordings.released:
+        try:
+            cells = read_cells(student.notebook(course, name))
+            notebooks[name] = wordings.brought_up_to_date(cells)
+        except UnreadableNotebook as error:
+            problems.append(Problem("unreadable", str(error), notebook=name))
+    return notebooks, problems
+
+
+def answers_in(course: Course, notebooks: dict[str, list[Cell]]) -> dict[str, Found]:
+    """The answers for each released notebook. One that is not among these has none."""
+    released = Shape.of(course.release).cells
+    return {name: find_answers(notebooks.get(name, []), released[name]) for name in released}
 
 
 def handed_in_answers(course: Course, folder: Path) -> dict[str, Found]:

@@ -6,6 +6,8 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from kmeanslab.notebook.cells import Cell
+
 from ..grading.classlist import Student
 from .documents import WORKSHEET_ITEM
 from .safety import Json, text_cell
@@ -29,19 +31,19 @@ def heading(student: Student, problems: list[str], documents: list[Path]) -> Jso
 
 
 def with_guidance(
-    cells: list[Json], student: Student, notes: dict[str, str], personal: list[str], worksheet: str
+    cells: list[Json], student: Student, notes: dict[str, Cell], personal: list[str], worksheet: str
 ) -> Iterator[Json]:
-    """The cells, with each item's marking notes (the text of its master) and who gets its mark."""
+    """The cells, with each item's marking notes (from its master cell) and who gets its mark."""
     for cell in cells:
         name = cell["metadata"].get("nbgrader", {}).get("grade_id")
         if name in notes:
             if name == WORKSHEET_ITEM:
                 yield _note(worksheet)
-            text = re.sub(r".*BEGIN MARK SCHEME.*", "\n---\n", notes[name])
+            text = re.sub(r".*BEGIN MARK SCHEME.*", "\n---\n", notes[name].source)
             text = re.sub(r".*END MARK SCHEME.*", "", text)
             if student.partners:
                 text = f"{_note(escape(_whose(student, name in personal)))['source']}\n\n{text}"
-            cell = {**cell, "source": text}
+            cell = {**cell, "source": text, "attachments": notes[name].attachments}
         elif student.partners and name == student.reflection:
             yield _note(escape(f"Mark this one: it is by {student.name or student.id}."))
         yield cell

@@ -6,8 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from kmeanslab.calling.calls import CallFailed, time_limit
-from kmeanslab.notebook.answers import Found, answer_text, find_answers, is_answered
-from kmeanslab.notebook.cells import Cell, read_cells
+from kmeanslab.notebook.answers import Found, answer_text, is_answered
+from kmeanslab.notebook.cells import Cell
 
 from ..course import Course
 from ..files import write_whole
@@ -16,6 +16,7 @@ from ..grading.graded import Graded
 from ..grading.key import Key
 from ..problems import Problem
 from ..release.masters import filled_masters
+from .answers import answers_in
 from .digests import digests
 from .documents import WORKSHEET_ITEM, documents_in, worksheet_html
 from .guidance import heading, with_guidance
@@ -33,8 +34,9 @@ def write_views(
     documents, figures = documents_in(folder), Figures(folder)
     worksheet = worksheet_html(folder) if WORKSHEET_ITEM in shape.items else ""
     notes = _marking_notes(course, key)
-    found = {name: _find(course, name, notebooks.get(name, []), graded) for name in shape.notebooks}
-    for name in shape.notebooks:
+    found = answers_in(course, notebooks)
+    for name, one in found.items():
+        _note_answers(name, one, graded)
         template = json.loads((course.release / name).read_bytes())
         try:
             with time_limit(REBUILD_SECONDS):
@@ -53,22 +55,20 @@ def write_views(
 
 
 @lru_cache(maxsize=1)
-def _marking_notes(course: Course, key: Key) -> dict[str, str]:
-    """The text of each item's master. Its figures take time to work out, so once for each key."""
+def _marking_notes(course: Course, key: Key) -> dict[str, Cell]:
+    """Each item's master cell. Its figures take time to work out, so once for each key."""
     cells = (cell for master in filled_masters(course).values() for cell in master)
-    return {cell.grade_id: cell.source for cell in cells if cell.role == "task"}
+    return {cell.grade_id: cell for cell in cells if cell.role == "task"}
 
 
-def _find(course: Course, name: str, cells: list[Cell], graded: Graded) -> Found:
-    found = find_answers(cells, read_cells(course.release / name))
+def _note_answers(name: str, found: Found, graded: Graded) -> None:
     for grade_id, answer in found.answers.items():
         if grade_id != "team":
             graded.written[grade_id] = answer_text(answer) if is_answered(answer) else ""
-    if any(cell.grade_id for cell in cells):
+    if any(cell.grade_id for cell in found.cells):
         graded.notes += found.repairs
-    elif cells:
+    elif found.cells:
         graded.notes.append(f"{name}: its cells had lost their nbgrader names, and were matched up")
-    return found
 
 
 def _notebook(template: Json, cells: list[Json]) -> str:

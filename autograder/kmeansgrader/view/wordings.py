@@ -22,7 +22,8 @@ class Wordings:
             f"{name} {cell.id}": cell.source
             for name, cells in self.released.items()
             for cell in cells
-            if cell.kind == "markdown" and cell.role != "solution" and cell.source.strip()
+            if cell.role == "test" or (cell.kind == "markdown" and cell.role != "solution")
+            if cell.source.strip()
         }
         before = read_cache(self._path, _Record) or _Record({})
         self._cell_of = before.cells | {text: cell for cell, text in self._now.items()}
