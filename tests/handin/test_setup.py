@@ -19,7 +19,7 @@ from kmeanslab.project import NOTEBOOKS
 LAB = Path(kmeanslab.__file__).parent
 LINES = (LAB.parent / "requirements.txt").read_text(encoding="utf-8").splitlines()
 REQUIRED = [Requirement(line) for line in LINES if not line.startswith("#")]
-WITH_JUPYTER = {"IPython", "jupyter_client", "matplotlib_inline", "nbformat"}
+WITH_JUPYTER = {"IPython", "jupyter_client", "matplotlib_inline", "nbformat", "traitlets"}
 ON_COLAB = WITH_JUPYTER | {"numpy", "scipy", "matplotlib", "mpl_toolkits", "PIL", "ipywidgets"}
 
 
