@@ -9,7 +9,7 @@ from ..problems import Problem
 from ..wording import some
 from .archives import NOTEBOOK_ENDINGS, ending_of
 from .contents import Contents, Handout
-from .picking import CHECKPOINT, Copy, is_called, pick_notebook, pick_others
+from .picking import Copy, is_called, pick_notebook, pick_others
 from .uploads import Upload
 
 UNOPENED = "unopened"
@@ -99,5 +99,5 @@ def _report_unused(
     remedy = f"Unpack or mend it, and put its files into submitted/{student}/kmeans."
     for cause in causes[:5]:
         choice.problems.append(Problem(UNOPENED, f"In the upload {upload.label}, {cause}", remedy))
-    if left_out := [path for path in unused if not CHECKPOINT.search(path)] + upload.left_out:
+    if left_out := [*unused, *upload.left_out]:
         choice.notes.append(f"left out: {some(left_out, 5)}")

@@ -122,7 +122,7 @@ def _folder(
     if stamp == before.stamp:
         choice = before.choice
     else:
-        choice = choose(uploads, store.read, handout, student, pins)
+        choice = choose(uploads, store.read_as_mended, handout, student, pins)
         choice.problems += _doubt_on_order(student, uploads)
         _add_timestamp(choice, uploads, store)
     settled = {"lost", "order"} if counted else {"lost"}

@@ -76,6 +76,17 @@ class Store:
             return (self.spares / digest).read_bytes()
         return self.placed[digest].read_bytes() if digest in self.placed else None
 
+    def read_as_mended(self, digest: str) -> bytes | None:
+        """The file, or else what someone has made of it in submitted/."""
+        paths = (
+            self.course.submitted(student) / name
+            for student, folder in self.folders.items()
+            for name, placed in folder.choice.files.items()
+            if placed == digest
+        )
+        mended = (path.read_bytes() for path in paths if path.is_file())
+        return next(mended, None) if (content := self.read(digest)) is None else content
+
     def has(self, digest: str) -> bool:
         return digest in self.placed or (self.spares / digest).exists()
 

@@ -1,10 +1,12 @@
 """Which folder counts for a team, and when it was handed in. No mark is ever lost by a guess."""
 
+import glob
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 from ..collect.uploads import Upload
-from ..course import Course
+from ..course import ASSIGNMENT, Course
 from ..lms import SYSTEMS
 from ..lms.records import Roster
 from ..overrides import FILE, Overrides, override_line
@@ -13,6 +15,7 @@ from ..wording import some
 from .folders import HandIn
 from .lateness import course_time, days_late, deadline
 
+EXCHANGE = "/usr/local/share/nbgrader/exchange"  # where nbgrader has it unless told otherwise
 ANY_DATE = "YYYY-MM-DD HH:MM"
 
 
@@ -54,7 +57,7 @@ def count(
     work = {number for offer in offers for number in offer.hand_in.work}
     whole = [offer for offer in offers if work == set(offer.hand_in.work)]
     named = [offer for offer in offers if chosen in offer.uploads]
-    offer = (named or whole or [offer for offer in offers if offer.hand_in.work][-1:])[0]
+    offer = (named or whole or [max(offers[::-1], key=lambda o: len(o.hand_in.work))])[0]
 
     date = max((overrides.dates[m] for m in team if m in overrides.dates), default=None)
     extensions = [overrides.extensions[m] for m in team if m in overrides.extensions]
@@ -98,12 +101,25 @@ def count(
             remedy = "Choose the one on time, or the late one with its penalty."
             lines = _count_lines(student, [on_time[-1], offer.counts])
             counted.problems.append(Problem("late again", text, remedy, lines))
+        elif earlier := _on_time_in_exchange(course, due, offer.folder):
+            text = f"The late submission of {offer.folder} follows one that was on time"
+            remedy = f"To grade that one, copy the files of {earlier} over it."
+            counted.problems.append(Problem("late again", text, remedy))
     return counted
 
 
 def _may_be_late(course: Course, due: datetime, upload: Upload, offers: list[Offer]) -> bool:
     stamp = next((o.hand_in.timestamp for o in offers if o.counts is upload), upload.address.time)
     return bool(upload.address.late or days_late(course, due, course_time(course, stamp)))
+
+
+def _on_time_in_exchange(course: Course, due: datetime, student: str) -> Path | None:
+    """`nbgrader collect` keeps only the latest, but the exchange still has the others."""
+    root = Path(course.config.Exchange.get("root", EXCHANGE))
+    inbound = root / course.config.CourseDirectory.get("course_id", "") / "inbound"
+    sent = sorted(inbound.glob(f"{glob.escape(student)}+{ASSIGNMENT}+*"))
+    times = {path: course_time(course, path.name.split("+")[2]) for path in sent}
+    return next((p for p in sent[::-1] if times[p] and not days_late(course, due, times[p])), None)
 
 
 def _count_lines(student: str, uploads: list[Upload]) -> tuple[str, ...]:

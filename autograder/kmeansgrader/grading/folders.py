@@ -47,8 +47,7 @@ def read_hand_in(
     """The folder of this name, with all that collecting it had to say."""
     course, record = store.course, store.folders.get(name, Folder())
     entries = [entry for entry in folder_entries(course.submitted(name)) if entry.open]
-    moved = [entry.path for entry in folder_entries(displaced(course, name))]
-    moved = [path for path in moved if path != "*"]
+    moved = sorted(path.name for path in displaced(course, name).glob("*"))
     about = [student, handout.stamp, record.stamp or ascii(record), *pins, *moved]
     stamp = digest([stamp_of(entries), *about])
     if cached and cached.stamp == stamp:

@@ -52,7 +52,8 @@ class Moodle(Lms):
             return False
         if heading_key(header[column]) == "identifier":
             return len(rows[0][column].strip().rstrip("0123456789")) > 5  # no mere "AB1234"
-        return bool(_times(rows[:1])) and column not in (known.get("username"), known.get("number"))
+        is_account = column in (known.get("username"), known.get("number"))
+        return not is_account and bool(_times(rows[:1]) and self.items(header, rows[:1]))
 
     def columns(self, header: list[str], rows: Rows) -> Columns:
         columns = {"lms_id": 0, "name": 1}
