@@ -59,18 +59,15 @@ def lms_time(text: str) -> str:
 
 def _translated(day: str, clock: re.Match[str]) -> datetime | None:
     """The one time that these words give in all the languages that have them."""
-    numbers, found = re.findall(r"\d+", day), set()
-    known = f" {' '.join(words(f'{day} {clock[3]}'))} "
+    known, found = f" {' '.join(words(f'{day} {clock[3]}'))} ", set()
     for months, weekdays, halves in _calendars():
-        fields = numbers  # year, month, day
-        if len(numbers) == 2 and (named := {n for name, n in months if f" {name} " in known}):
-            fields = [max(numbers, key=len), str(named.pop()), min(numbers, key=len)]
         half = next((half for name, half in halves if f" {name} " in known), "")
-        if time := len(fields) == 3 and parse_time(
-            f"{'-'.join(fields)} {clock[1]}:{clock[2]}{half}"
-        ):
-            fits = f" {weekdays[time.weekday()]} " in known
-            found.add(((fits, bool(half)), time))
+        dates = ["-".join(re.findall(r"\d+", day))]  # as numbers, with the year first
+        for name, month in (pair for pair in months if f" {pair[0]} " in known):
+            rest = sorted(re.findall(r"\d+", known.replace(f" {name} ", " ", 1)), key=len)
+            dates += [f"{rest[1]}-{month}-{rest[0]}"] if len(rest) == 2 else []
+        for time in filter(None, (parse_time(f"{d} {clock[1]}:{clock[2]}{half}") for d in dates)):
+            found.add(((f" {weekdays[time.weekday()]} " in known, bool(half)), time))
     best = {time for fit, time in found if fit == max(found)[0]}
     return best.pop() if len(best) == 1 else None
 
@@ -92,6 +89,6 @@ def _calendars() -> list[tuple[list[tuple[str, int]], dict[int, str], list[tuple
         months = [(plain(name), n) for form in forms for n, name in form.items()]
         weekdays = {n: plain(name) for n, name in locale.days["format"]["wide"].items()}
         periods = locale.day_periods["format"]["abbreviated"]
-        halves = [(plain(periods[half]), half) for half in ("am", "pm")]
+        halves = [(name, half) for half in ("am", "pm") for name in (plain(periods[half]), half)]
         calendars.append(([m for m in months if not m[0].isdigit()], weekdays, halves))
     return calendars

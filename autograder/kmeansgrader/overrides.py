@@ -18,7 +18,7 @@ FILE = "overrides.txt"
 KINDS = ("owner", "count", "file", "partners", "date", "extension", "adjustment", "settled")
 NOBODY = "nobody"
 # A # starts a note, unless it is part of "question #3" or of Brightspace's "#aexample".
-VALUE = re.compile(r'["“`](.*?)["”`](?: ?#.*)?|(.*?)(?:(?<!,) #(?!\d).*)?')
+VALUE = re.compile(r'["“`](.*?)["”`](?: ?#.*)?|(.*?)(?:(?<!,) #(?!\d).*| # .*)?')
 ADJUSTMENT = re.compile(
     r"([-+]?) ?(\d{1,3}(?:[.,]\d\d?)?|\.\d\d?)(?: ?(?:points?|pts?|marks?))?"
     r"(?:: ?(.*)|[,;.]? (.*))?",
@@ -26,7 +26,7 @@ ADJUSTMENT = re.compile(
 )
 # What would go on with the amount, as in "-1 1/2", "-10 percent" or "-2 per day".
 MORE_AMOUNT = re.compile(
-    r"[^\w\"“'(]*(?:[\d¼½¾⅓⅔%‰]|(?:per\w*|pct|pc|pro[cz]ent|po(?:u)?r ?c\w+|and|plus|minus|times|x"
+    r"[^\w\"“'(]*(?:[\d¼½¾⅓⅔%‰]|(?:per|percent\w*|pct|pc|pro[cz]ent|po(?:u)?r ?c\w+|and|plus|minus|times|x"
     r"|half|halves|quarters?|thirds?|(?:out )?of|each|every|a day|days?|letters?|grades?)\b)",
     re.IGNORECASE,
 )

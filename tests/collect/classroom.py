@@ -9,6 +9,7 @@ from pathlib import Path
 from kmeansgrader.collect import collect
 from kmeansgrader.course import Course
 from kmeansgrader.demo.work import student_files
+from kmeansgrader.files import zipped
 from kmeansgrader.grading.classlist import class_list
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, REPORT
 
@@ -56,6 +57,10 @@ def under(folder, files):
 def folder(who, when="Oct 5, 2026 105 PM", user=None):
     """Brightspace's name for an upload."""
     return f"{user or 41000 + sum(map(ord, who))}-88210 - {who} - {when}"
+
+
+def flagged(students):
+    return {student.id for student in students.values() if student.problems}
 
 
 def offered(student):
@@ -115,7 +120,7 @@ class Classroom:
         if download is not None:
             self.last = self.download(download) if isinstance(download, dict) else download
         path = self.home / "roster.csv"
-        path.write_text(roster or "", encoding="utf-8")
+        path.write_bytes(roster if isinstance(roster, bytes) else (roster or "").encode())
         self.said = collect(self.course, self.last, path if roster else None)
         return self.students()
 
@@ -128,6 +133,19 @@ class Classroom:
         student = self.classlist.students[student]
         paths = self.course.submitted(student.work).glob("*") if student.has_work else []
         return {p.name: p.read_bytes() for p in paths if p.is_file() and p.name != "timestamp.txt"}
+
+    def submit(self, student, files, stamp="2026-10-05 13:05:00.512 UTC"):
+        """As `nbgrader collect` leaves a folder that came through the exchange."""
+        extras = {"submission_secret.txt": b"0f", "kmeans_handin.zip": zipped(self.work("zipped"))}
+        extras |= {"kmeanslab/plots.py": b"", "data/bird.png": b"png"}
+        write(self.course.submitted(student), files | extras | {"timestamp.txt": stamp.encode()})
+
+    def enrol(self, **names):
+        """As in nbgrader's Manage Students."""
+        with self.course.gradebook() as book:
+            for key, name in names.items():
+                first, _, last = name.partition(" ")
+                book.update_or_create_student(key, first_name=first, last_name=last)
 
     def everything(self):
         return snapshot(self.root / "submitted")

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from classroom import ADA, BEN, ROSTER, folder, offered, snapshot, under, write
+from classroom import ADA, BEN, flagged, folder, offered, snapshot, under, write
 
 from kmeansgrader.course import CourseError
 from kmeansgrader.files import zipped
@@ -34,6 +34,9 @@ Participant 55,Ben Sample,ben@example.edu,Submitted,Team 7,,30.00,-
         ("41007-88210 - Ada Example - 5 October, 2026 105 PM - ", "brightspace"),
         ("41007-88210 - ada Ada Example - Oct 5, 2026 105 PM/", "brightspace"),
         ("41007-88210 - Group 1 - EXAMPLE, Ádá - Oct 5, 2026 105 PM/", "brightspace"),
+        ("41007-88210 - 001 - Ada Example- 5 October, 2026 105 PM - ", "brightspace"),
+        ("41007-88210 - N0111111 - Ada Example- 5 October, 2026 105 PM/", "brightspace"),
+        ("Lab_3_12_ada_attempt_2026-10-05-13-05-00_", "blackboard"),
         ("exampleada_5012_770031_", "canvas"),
         ("Ada Example_6104_assignsubmission_file/", "moodle"),
         ("Ada Example_6104_assignsubmission_file_/", "moodle"),
@@ -46,7 +49,7 @@ def test_every_layout_gives_the_same_files(room, prefix, lms, wrapper, as_zip):
     students = room.collect(room.download(files | {f"{wrapper}index.html": b"<p>"}, as_zip))
     assert room.files("ada") == work
     assert (students["ada"].problems, students["ada"].notes) == ([], [])
-    assert students["ada"].uploaded == ("2026-10-05T13:05:00" if lms == "brightspace" else "")
+    assert students["ada"].uploaded == ("2026-10-05T13:05:00" if lms.startswith("b") else "")
     assert (room.classlist.lms, room.classlist.notices) == (lms, [])
     assert [s.id for s in students.values() if s.has_work] == ["ada"]
 
@@ -57,7 +60,7 @@ def test_a_folder_or_a_zip_for_each_student(room, name):
     files = under(name, ada) | {"oneil muller zoe.zip": zipped(zoe), "notes.txt": b"mine"}
     room.collect(room.download(under("class", files), as_zip=False))
     assert (room.files("ada"), room.files("zoe")) == (ada, zoe)
-    assert room.classlist.notices == ["Left out as belonging to no upload: notes.txt"]
+    assert room.said == ["Left out as belonging to no upload: notes.txt"]
 
 
 def test_a_folder_that_holds_only_the_lms_zip(room):
@@ -124,11 +127,14 @@ def test_a_namesake_is_graded_apart_until_the_offered_line_settles_it(room):
     assert all(students[s].problems and not students[s].has_work for s in ("lee1", "lee2", "ben"))
     assert not students["cy"].problems
     assert offered(guest)[0] == "owner 41007 = lee2"
-    assert guest.problems[0].endswith("Its report lists lee2, ben")
+    assert guest.problems[0].text.endswith("its report lists lee2, ben")
 
     room.override(offered(guest)[0])
+    write(room.course.submitted(guest.id), {"by hand.pdf": b"%PDF"})
+    work["by hand.pdf"] = b"%PDF"
     students = room.collect(roster=None)  # the saved roster is used
     assert room.files("lee2") == room.files("ben") == work
+    assert guest.id in students["lee2"].earlier_ids and guest.id not in students["ben"].earlier_ids
     assert guest.id not in students and not (room.root / "submitted" / guest.id).exists()
     assert not any(student.problems for student in students.values())
 
@@ -169,13 +175,14 @@ def test_without_a_roster_ids_are_safe_distinct_and_lasting(room):
     assert room.files("Ada") == room.work("Ada") and room.files("ADA (3)") == room.work(0)
 
 
-def test_without_a_roster_namesakes_need_a_line(room):
+def test_without_a_roster_namesakes_are_two_students(room):
     files = under(folder("Sam Lee", user=1), room.work(1))
     students = room.collect(files | under(folder("Sam Lee", user=2), room.work(2)), None)
-    assert offered(students["Sam Lee (2)"]) == ["owner 2 = Sam Lee (2)", "owner 2 = Sam Lee"]
-    room.override("owner 2 = Sam Lee (2)")
-    assert not any(student.problems for student in room.collect(roster=None).values())
-    assert room.files("Sam Lee (2)") == room.work(2)
+    assert (room.files("Sam Lee"), room.files("Sam Lee (2)")) == (room.work(1), room.work(2))
+    room.enrol(**dict.fromkeys(students, "Sam Lee"))
+    assert room.students() == students and not flagged(students)
+    (room.course.records / "classlist.json").unlink()
+    assert room.students() == students
 
 
 def test_accents_survive_a_download_zipped_again_on_a_mac(room):
@@ -212,18 +219,6 @@ def test_an_empty_folder_is_no_hand_in(room):
         ("ben", True),
         ("cy", False),
     ]
-
-
-def test_the_courses_own_submitted_folder(room):
-    work = room.work(1, ADA, BEN)
-    mine = {name.replace("report", "Report (1)"): content for name, content in work.items()}
-    mine |= {"timestamp.txt": b"2026-10-05 13:05:00.5", "data/photo.png": b"png"}
-    write(room.course.submitted("ada"), mine)
-    for _ in range(2):
-        students = room.collect(room.root / "submitted", ROSTER)
-        assert under("ada/kmeans", mine | work).items() <= room.everything().items()
-        assert room.files("ben") == work
-        assert (students["ben"].uploaded, students["ben"].problems) == ("2026-10-05T13:05:00", [])
 
 
 def test_intake_does_not_import_the_slow_libraries():

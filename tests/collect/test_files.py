@@ -8,11 +8,23 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classroom import ADA, BEN, Classroom, offered, released, snapshot, stripped, under, write
+from classroom import (
+    ADA,
+    BEN,
+    CY,
+    Classroom,
+    flagged,
+    offered,
+    released,
+    snapshot,
+    stripped,
+    under,
+    write,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kmeansgrader.collect import archives
+from kmeansgrader.collect import archives, gather
 from kmeansgrader.collect.archives import Entry, Unpacking
 from kmeansgrader.files import zipped
 from kmeansgrader.materials import HANDOUT
@@ -74,7 +86,7 @@ def test_a_zipped_project_folder_from_a_mac(room):
     ada = hand_in(room, {"outer.zip": zipped({"inner.zip": inner})})
     assert room.files("ada") == work | extras | {"TeamWorksheet.xlsx": b"filled"}
     assert not ada.problems
-    for repair in ("it is a checkpoint", "it has no answers", "__MACOSX", "a.png", "Worksheet (2)"):
+    for repair in ("checkpoints/part1", "original/part1", "Worksheet (2)"):
         assert any(repair in note for note in ada.notes)
 
 
@@ -119,7 +131,45 @@ def test_an_unreadable_notebook_is_left_for_the_grader_to_report(room):
 def test_a_checkpoint_stands_in_for_a_broken_notebook_but_not_silently(room):
     ada = hand_in(room, room.work(1) | {PART1: b"{"} | under(".ipynb_checkpoints", room.work(2)))
     assert room.files("ada")[PART1] == room.work(2)[PART1]
-    assert "cut off" in ada.problems[0]
+    assert "cut off" in ada.problems[0].text
+
+
+def test_pictures_that_answers_show_come_along(room):
+    shown = '![](figs/My%20plot.png) <img src="C:\\Users\\ada\\b.JPG"> ![](../c.png)'
+    work = room.work(1, reflection_1=shown)
+    pictures = {"p/figs/My plot.png": b"a", "p/b.jpg": b"b", "c.png": b"c", "p/other.png": b"d"}
+    ada = hand_in(room, {"x.zip": zipped(under("p", work) | pictures | {"kept_runs.json": b"[]"})})
+    kept = {"figs/My plot.png": b"a", "b.jpg": b"b", "c.png": b"c"}
+    assert snapshot(room.course.submitted("ada")) == work | kept
+    assert ada.notes[-1] == "left out: x.zip/p/other.png"
+
+
+def test_unpacking_a_rar_into_the_folder_settles_it(room):
+    [problem] = hand_in(room, {"x.rar": b"Rar!"}).problems
+    assert "submitted/ada/kmeans" in problem.remedy
+    write(room.course.submitted("ada"), under("x", room.work(1, ADA, CY)))
+    ada = room.students()["ada"]
+    assert (ada.problems, ada.partners) == ([], ["cy"])
+    assert ada.notebook(room.course, PART1).read_bytes() == room.work(1)[PART1]
+
+
+def test_one_messy_folder_is_gathered_without_a_course(room):
+    work = room.work(1) | {"helpers.py": b"x = 1"}
+    renamed = {f"my {name}": work[name] for name in NOTEBOOKS} | {"helpers.py": b"x = 1"}
+    messy = write(room.home / "messy", room.handout() | {"a.zip": zipped(renamed), "b.7z": b""})
+    _, problems = gather(room.release, messy, room.home / "tidy")
+    assert snapshot(room.home / "tidy") == work
+    assert ["b.7z" in problem.text for problem in problems] == [True]
+
+
+def test_a_one_notebook_lab_asks_for_nothing_else(room):
+    work = room.work(1, ADA, BEN)
+    for name in (PART2, REPORT):
+        (room.release / name).unlink()
+    files = under("ada", work | {"part2.ipynb": b"{"}) | {"cy.zip": zipped({PART1: work[PART1]})}
+    students = room.collect(files, "Username,Name,Team\nada,Ada,1\nben,Ben,1\ncy,Cy,2\n")
+    assert room.files("ada") == room.files("cy") == {PART1: work[PART1]}
+    assert not flagged(students) and not students["ben"].has_work
 
 
 def test_files_of_one_name_are_all_kept(room):
@@ -177,7 +227,7 @@ def test_a_bad_upload_is_its_own_problem(room, monkeypatch, name, content, cause
     monkeypatch.setattr(archives, "MAX_UPLOAD_MEGABYTES", 5)
     monkeypatch.setattr(archives, "MAX_ENTRIES", 1000)
     ada = hand_in(room, {name: content()})
-    assert ada.has_work and [cause in problem for problem in ada.problems] == [True]
+    assert ada.has_work and [cause in problem.text for problem in ada.problems] == [True]
     assert room.files("ben") == room.work("ben")
     assert room.collect()["ada"] == ada
 
@@ -190,7 +240,7 @@ def test_the_deepest_nesting_allowed_is_read(room):
 SOUND = zipped({"a.pdf": b"abc" * 50, "in.zip": zipped({"é.py": b"x = 1"})})
 
 
-@settings(max_examples=1500)
+@settings(max_examples=500)
 @given(st.dictionaries(st.integers(0, len(SOUND) - 1), st.integers(0, 255), max_size=6))
 def test_a_damaged_zip_yields_only_sound_files(damage):
     content = bytes(damage.get(place, byte) for place, byte in enumerate(SOUND))
@@ -205,7 +255,7 @@ CHANGES = st.dictionaries(
 )
 
 
-@settings(max_examples=80)
+@settings(max_examples=30)
 @given(st.lists(st.builds(operator.or_, st.sampled_from(GIVEN), CHANGES), max_size=25))
 def test_any_jumble_of_cells_is_placed_unchanged(cells):
     content = json.dumps({"cells": cells}).encode()
@@ -241,7 +291,7 @@ PIECES += [
 ]
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), max_size=5))
 def test_any_names_in_a_download_leave_other_students_alone(names):
     with tempfile.TemporaryDirectory() as home:

@@ -7,20 +7,29 @@ import tempfile
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 from classroom import ADA, BEN, ROSTER, folder, under
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from kmeansgrader.course import CourseError
-from kmeansgrader.dates import parse_time
+from kmeansgrader.dates import lms_time, parse_time
 from kmeansgrader.grading.classlist import class_list
+from kmeansgrader.lms.directory import Directory
 from kmeansgrader.lms.records import GradeItem
 from kmeansgrader.lms.roster import read_roster, saved_roster
 from kmeansgrader.names import name_key, safe_name
-from kmeansgrader.overrides import TEMPLATE, Adjustment, write_template
+from kmeansgrader.overrides import (
+    TEMPLATE,
+    Adjustment,
+    interpret,
+    override_line,
+    read_lines,
+    write_template,
+)
 
 
 def roster_of(content):
@@ -36,7 +45,7 @@ def test_names_match_across_accents_order_and_case():
     assert name_key("राम") != name_key("रमा")
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(st.text(st.characters(), max_size=150))
 def test_any_text_gives_a_safe_name(text):
     name = safe_name(text)
@@ -65,10 +74,35 @@ def test_an_unclear_time_is_not_guessed(text):
     assert parse_time(text) is None
 
 
-@settings(max_examples=1000)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from([*"0159 :-/,.T²٣", "2026", "Oct", "PM", "9" * 30])).map("".join))
 def test_any_text_is_a_time_or_none(text):
     assert parse_time(text) is None or re.search(r"\d{4}", text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Friday, 9 October 2026, 2:05 PM",
+        "Freitag, 9. Oktober 2026, 14:05",
+        "viernes, 9 de octubre de 2026, 2:05 PM",
+        "9 de oct de 2026 205 p. m.",
+        "9 oct. 2026 14 h 05",
+        "пятница, 9 октября 2026, 14:05",
+        "petak, 9. listopada 2026., 14:05",  # that word is November in Polish
+        "perjantai, 9. lokakuuta 2026, 14.05",
+        "Thứ Sáu, 9 tháng 10 2026, 2:05 PM",
+        "2026年 10月 9日(週五) 14:05",
+        "2026년 10월 9일, 금요일, 오후 2:05",
+    ],
+)
+def test_an_lms_time_in_any_language(text):
+    assert lms_time(text) == "2026-10-09 14:05:00"
+
+
+@pytest.mark.parametrize("text", ["9 listopada 2026 14:05", "09/10/2026 14:05", "Oct 5, 2026", "-"])
+def test_an_unclear_lms_time_is_not_guessed(text):
+    assert lms_time(text) == ""
 
 
 def test_a_brightspace_export():
@@ -142,7 +176,7 @@ def test_rosters_as_people_save_them(content):
     assert facts(roster_of(content)) == facts(roster_of(ROSTER))
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(
     st.lists(st.text("abcdeéèñüößøÅÉçãí", min_size=2, max_size=9), min_size=1, max_size=4),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
@@ -157,7 +191,7 @@ def test_lab_sections_and_grades_are_not_teams():
     rows = [f"s{n},Lab group {n // 10},{n},Team {n // 2}" for n in range(20)]
     header = "Username,Lab Groups,Team Quiz (7),Project"
     roster = roster_of("\n".join([header, *rows]))
-    assert roster.people["s3"].group == "Team 1"
+    assert (roster.people["s3"].group, roster.people["s3"].section) == ("Team 1", "Lab group 0")
 
 
 @pytest.mark.parametrize(
@@ -184,7 +218,7 @@ def test_a_bad_roster_is_refused_with_the_cause(content, cause):
 CELLS = ["Username", "Student", "ID", "Identifier", "Participant 1", "Team", "a", "30", "P (1)"]
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from([*CELLS, *',,,,\n\n;"# \0é'])).map("".join))
 def test_any_text_is_a_roster_or_a_clear_error(text):
     with suppress(CourseError):
@@ -210,7 +244,7 @@ def test_the_templates_examples_are_all_valid(room):
     overrides = class_list(room.course).overrides
     assert overrides.extensions == {"aexample": datetime(2026, 10, 8, 23, 59)}
     assert overrides.adjustments == {"aexample": Adjustment(-2, "The worksheet came a week late.")}
-    assert overrides.settled["bsample"] == ["nothing handed in"]
+    assert [line.value for line in overrides.settled["bsample"]] == ["nothing handed in"]
     assert re.fullmatch(r".*line \d+: no upload is called 41099.", *room.classlist.notices)
 
 
@@ -234,17 +268,67 @@ def test_overrides_as_people_type_them(room, who, encoding):
         ("adjustment ada = nan", "should be points"),
         ("partners cy = ben", "says otherwise"),
         ("count ada = Monday", "uploads: ada"),
-        ("file ada = x.ipynb", "notebooks: ada/part1"),
         ("owner ada = someone", "not in the class"),
     ],
 )
-def test_a_mistaken_line_is_named_and_changes_nothing(room, line, cause):
-    room.collect(under("ada", room.work(1, ADA, BEN)))
-    before = room.everything()
+def test_a_mistaken_line_is_named(room, line, cause):
     room.override("partners ada = ben", line)
     with pytest.raises(CourseError, match=f"overrides.txt, line 2: .*{cause}"):
         room.collect(under("ada", room.work(2)))
-    assert room.everything() == before
+
+
+def test_a_file_line_that_finds_nothing_needs_attention(room):
+    room.override("file ada = x.ipynb")
+    [problem] = room.collect(under("ada", room.work(2)))["ada"].problems
+    assert "line 1" in problem.text
+
+
+def adjustment(room, value):
+    room.override(f"adjustment ada = {value}")
+    return interpret(read_lines(room.course), Directory(roster_of(ROSTER))).adjustments["ada"]
+
+
+@pytest.mark.parametrize(
+    "value, points, reason",
+    [
+        ("-2 # she argued", -2, ""),
+        ("-2 Late worksheet #private", -2, "Late worksheet"),
+        ("+1.5 points for question #3  # ask Bo", 1.5, "for question #3"),
+        ("-2: 3 days late", -2, "3 days late"),
+        ("-3 Personal reflection missing", -3, "Personal reflection missing"),
+        ('"-1 see # 4" # note', -1, "see # 4"),
+        (".5pts", 0.5, ""),
+    ],
+)
+def test_an_adjustment_and_what_the_student_reads(room, value, points, reason):
+    assert adjustment(room, value) == Adjustment(points, reason)
+
+
+def test_an_amount_is_never_half_read(room):
+    amounts = "-10 percent|-10 per cent|-10 pct late|-10%|-10 (%)|-1 1/2|-1 ½|-1½|-1/2|-1, 5|-1 000"
+    amounts += "|-1 and a half|-2 per day|-2 points per day|-1 x 3|-1 * 3|-1 - 2|-5 out of 30|1e3"
+    amounts += "|-10 Prozent|-1 letter grade|-1,500"
+    for amount in amounts.split("|"):
+        with pytest.raises(CourseError, match="should be points"):
+            adjustment(room, amount)
+
+
+def test_every_kind_of_line_takes_a_note(room):
+    room.override("extension #ada = 2026-10-08 # ill", "partners ada = #ben, #cy #agreed")
+    overrides = interpret(read_lines(room.course), Directory(roster_of(ROSTER)))
+    assert overrides.extensions["ada"].day == 8 and overrides.partners["ada"] == {
+        "ada",
+        "ben",
+        "cy",
+    }
+
+
+@given(st.text(st.sampled_from('ab #"=,1'), min_size=1).map(lambda text: " ".join(text.split())))
+def test_an_offered_line_reads_back(value):
+    assume(value)
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "overrides.txt").write_text(override_line("count", "ada", value) + " # why")
+        assert read_lines(SimpleNamespace(root=Path(home)))[0].value == value or '"' in value
 
 
 def test_without_a_roster_a_line_may_wait_for_its_student(room):

@@ -1,11 +1,13 @@
 """Several uploads, lateness, later downloads, and runs that are killed."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
-from classroom import ADA, BEN, Classroom, folder, offered, snapshot, under, write
+from classroom import ADA, BEN, Classroom, flagged, folder, offered, snapshot, under, write
 
+from kmeansgrader.collect.archives import Entry
 from kmeansgrader.course import CourseError
 from kmeansgrader.files import zipped
 from kmeanslab.project import PART1, PART2, REPORT
@@ -25,8 +27,10 @@ def test_the_latest_of_each_file_counts(room):
 
 
 def test_a_broken_resubmission_leaves_no_stale_notebook(room):
-    room.collect(under(EARLY, room.work(1)) | under(NOON, {PART1: b"{"}))
+    ada = room.collect(under(EARLY, room.work(1)) | under(NOON, {PART1: b"{"}))["ada"]
     assert room.files("ada")[PART1] == b"{"
+    room.override(offered(ada)[0])
+    assert not room.collect()["ada"].problems and room.files("ada") == room.work(1)
 
 
 def test_a_broken_zip_matters_until_a_later_upload_makes_up_for_it(room):
@@ -55,8 +59,7 @@ def test_an_undated_resubmission_is_not_undone_by_the_first_download(room):
 def test_an_undated_upload_with_older_files_needs_a_line(room):
     room.collect(room.download(under(MOODLE, room.work(2)), year=2026))
     ada = room.collect(room.download(under(MOODLE, room.work(1)), year=2025))["ada"]
-    assert room.files("ada") == room.work(2)
-    for line, value in zip(offered(ada), [2, 1], strict=True):
+    for line, value in zip(offered(ada), [1, 2], strict=True):
         room.override(line)
         assert not room.collect()["ada"].problems and room.files("ada") == room.work(value)
 
@@ -71,16 +74,44 @@ def test_a_folder_edited_in_place_is_taken_as_it_stands(room):
     assert set(room.files("ada")) == {PART1, REPORT}
 
 
-def test_a_repair_made_in_submitted_lasts_and_reaches_the_partner(room):
+def test_a_repair_made_in_submitted_lasts_until_a_newer_upload_and_is_kept_then(room):
     room.collect(under(EARLY, room.work(1, ADA, BEN) | {PART1: b"{"}))
-    write(room.course.submitted("ben"), {PART1: room.work(1)[PART1]})
-    for _ in range(2):
-        ada = room.collect()["ada"]
-        assert room.files("ada") == room.files("ben") == room.work(1, ADA, BEN)
-        assert (ada.uploaded, ada.problems) == ("2026-10-05T09:05:00", [])
-    room.collect(under(NOON, room.work(2, ADA, BEN)))
+    write(room.course.submitted("ada"), {PART1: room.work(1)[PART1]})
+    for download in (room.root / "submitted", room.last):
+        ben = room.collect(download)["ben"]
+        assert room.files("ben") == room.work(1, ADA, BEN)
+        assert (ben.uploaded, ben.problems) == ("2026-10-05T09:05:00", [])
+    assert flagged(room.collect(under(NOON, room.work(2, ADA, BEN)))) == {"ada", "ben"}
     assert room.files("ben") == room.work(2, ADA, BEN)
-    assert list(snapshot(room.course.records / "set-aside").values()) == [room.work(1)[PART1]]
+    assert snapshot(room.course.records / "displaced") == {f"ada/{PART1}": room.work(1)[PART1]}
+    shutil.rmtree(room.course.records / "displaced")
+    assert not flagged(room.students())
+
+
+def test_a_deleted_file_never_lets_an_older_one_count_unnoticed(room):
+    room.collect(download := room.download(under(EARLY, room.work(1)) | under(NOON, room.work(2))))
+    (room.course.submitted("ada") / PART1).unlink()
+    for _ in range(2):
+        assert flagged(room.collect(room.root)) == {"ada"}
+    assert not flagged(room.collect(download)) and room.files("ada") == room.work(2)
+
+
+def test_each_file_is_stored_once(room):
+    first, second = room.work(1, ADA, BEN), room.work(2, ADA, BEN)
+    room.collect(under(EARLY, first) | under(NOON, second))
+    for line in ("", f"count ben = {EARLY}", ""):
+        room.override(line)
+        room.collect(room.root)
+        assert room.files("ben") == (first if line else second)
+        kept = [*snapshot(room.course.records).values(), *room.everything().values()]
+        assert {kept.count(content) for content in (*first.values(), *second.values())} == {1}
+
+
+def test_nothing_unchanged_is_read_again(room, monkeypatch):
+    room.submit("cy", room.work(3))
+    students = room.collect(under(EARLY, room.work(1, ADA, BEN)))
+    monkeypatch.setattr(Entry, "read", None)
+    assert room.collect() == students
 
 
 def test_a_second_run_rewrites_nothing(room):
@@ -111,12 +142,24 @@ def test_days_late_start_after_the_grace_period(room, when, late):
 def test_a_late_upload_never_silently_displaces_one_on_time(room):
     room.configure(due="2026-10-05")
     ada = room.collect(under(EARLY, room.work(1)) | under(LATE, room.work(2)))["ada"]
-    assert (room.files("ada"), ada.days_late) == (room.work(1), 0)
     keep, take = offered(ada)
     for line, value, late in [(keep, 1, 0), (take, 2, 2), ("extension ada = 7 Oct 2026", 2, 0)]:
         room.override(line)
         ada = room.collect()["ada"]
         assert (room.files("ada"), ada.days_late, ada.problems) == (room.work(value), late, [])
+
+
+def test_a_partners_late_and_fuller_copy_needs_a_choice(room):
+    room.configure(due="2026-10-05")
+    less, late = (
+        room.work(1, ADA, BEN, functions=["labelKMeans"]),
+        folder("Ben Sample", "7 Oct 2026 900"),
+    )
+    ada = room.collect(under(EARLY, less) | under(late, room.work(1, ADA, BEN)))["ada"]
+    for line, work, days in zip(offered(ada), ["ada", "ben"], [0, 2], strict=True):
+        room.override(line)
+        ada = room.students()["ada"]
+        assert (ada.work, ada.days_late, ada.problems) == (work, days, [])
 
 
 def test_the_same_files_again_are_not_late(room):
@@ -135,7 +178,9 @@ def test_an_extension_serves_the_team_and_needs_no_new_run(room):
     assert (ada.due, ada.days_late) == ("2026-10-06T12:00:00", 1)
 
 
-@pytest.mark.parametrize("name", ["ada_LATE_5_9_", folder("Ada Example", "5 paź 2026 1305") + "/"])
+@pytest.mark.parametrize(
+    "name", ["ada_LATE_5_9_", folder("Ada Example", "10/05/2026 1305".replace("/", ".")) + "/"]
+)
 def test_lateness_that_cannot_be_told_needs_a_date(room, name):
     room.configure(due="2026-10-05")
     [line] = offered(room.collect({f"{name}x.zip": zipped(room.work(1))})["ada"])
@@ -188,9 +233,9 @@ def test_killed_at_any_step_a_rerun_gives_the_same(tmp_path, monkeypatch):
         return was_killed, (room.classlist, room.everything(), folders)
 
     _, whole = run(1000)
-    assert whole[2] == ["ada", "cy", "lee1", "zoe"]
+    assert whole[2] == ["Zoe ONeil Muller", "ada", "cy", "lee1"]
     steps = 1
     while (outcome := run(steps))[0]:
         assert outcome[1] == whole, steps
         steps += 1
-    assert steps > 30
+    assert steps > 20

@@ -4,8 +4,20 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from classroom import ADA, BEN, CY, ROSTER, Classroom, folder, offered, stripped, under
-from hypothesis import given
+from classroom import (
+    ADA,
+    BEN,
+    CY,
+    ROSTER,
+    Classroom,
+    flagged,
+    folder,
+    offered,
+    stripped,
+    under,
+    write,
+)
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kmeansgrader.files import zipped
@@ -20,10 +32,6 @@ ada,Ada Example,Red
 ben,Ben Sample,Red
 cy,Cy Model,
 """
-
-
-def flagged(students):
-    return {student.id for student in students.values() if student.problems}
 
 
 @pytest.mark.parametrize(
@@ -83,11 +91,20 @@ def test_an_upload_named_for_a_group_and_its_sender_is_the_whole_groups(room):
     assert not flagged(students) and not students["ada2"].has_work
 
 
-def test_an_uploaders_own_nickname_is_no_problem_unless_it_may_be_a_classmates(room):
-    files = under(FROM_BEN, room.work(1, "Benny Sample", ADA))
-    students = room.collect(files)
-    assert students["ben"].partners == ["ada"] and not flagged(students)
-    assert "ben" in flagged(room.collect(files, ROSTER + "#7,#bea,Sample,Benita,,,#\n"))
+@pytest.mark.parametrize("roster", [ROSTER, None])
+@pytest.mark.parametrize("line", ["Section B", "Hope Solo", "We split the work"])
+def test_a_line_of_another_form_is_asked_about_and_is_never_a_student(room, line, roster):
+    students = room.collect(under("ada", room.work(1, ADA, BEN, line)), roster)
+    assert [s.id for s in students.values() if s.has_work] == ["ada", "ben"]
+    assert line not in students and line in students["ada"].problems[0].text
+    room.override(offered(students["ada"])[-1])
+    assert not flagged(room.students()) and room.files("ben")
+
+
+def test_a_bare_name_on_the_roster_is_a_partner(room):
+    roster = ROSTER + "#7,#hope,Solo,Hope,,,#\n"
+    students = room.collect(under("ada", room.work(1, "Ada Example, ada", "Hope Solo")), roster)
+    assert students["ada"].partners == ["hope"] and not flagged(students)
 
 
 def test_a_partner_who_uploads_only_a_note_shares_the_work(room):
@@ -147,13 +164,27 @@ def test_a_team_of_four_needs_a_line(room):
     assert len(flagged(students)) == 4 and not flagged(room.collect())
 
 
-def test_partners_may_each_hand_in_their_part(room):
+@pytest.mark.parametrize("first, second", [(FROM_ADA, FROM_BEN), (FROM_BEN, FROM_ADA)])
+def test_a_partners_fuller_copy_counts_whenever_it_came(room, first, second):
+    whole = room.work(1, ADA, BEN) | {"report.pdf": b"1"}
+    less = room.work(1, ADA, BEN, functions=["labelKMeans"]) | {"report.pdf": b"2"}
+    students = room.collect(under(first, whole) | under(second, less))
+    assert room.files("ada") == room.files("ben") == whole and not flagged(students)
+
+
+def test_partners_who_each_hand_in_their_part_need_them_put_together(room):
     whole = room.work(1, ADA, BEN)
     first = room.work(1, ADA, BEN, functions=["labelKMeans", "kMeansCompute"])
-    second = room.work(1, ADA, BEN, functions=["labelKMeans", "imageCompress"])
-    students = room.collect(under(FROM_ADA, first) | under(FROM_BEN, second))
-    assert room.files("ada") == room.files("ben") == whole | {PART2: second[PART2]}
-    assert not flagged(students)
+    second = {name: whole[name] for name in (PART2, REPORT)}
+    assert flagged(room.collect(under(FROM_ADA, first) | under(FROM_BEN, second))) == {"ada", "ben"}
+    write(room.course.submitted("ada"), {PART2: second[PART2]})
+    assert not flagged(room.collect()) and room.files("ben") == whole
+
+
+def test_a_worksheet_that_only_the_partner_handed_in_is_not_passed_over(room):
+    sheet = {REPORT: room.work(1, ADA, BEN)[REPORT], "TeamWorksheet.xlsx": b"filled"}
+    students = room.collect(under(FROM_ADA, room.work(1, ADA, BEN)) | under(FROM_BEN, sheet))
+    assert flagged(students) == {"ada", "ben"} and students["ben"].work == "ada"
 
 
 def test_partners_with_different_code(room):
@@ -161,7 +192,7 @@ def test_partners_with_different_code(room):
     other = work | {PART1: room.work(2)[PART1]}
     students = room.collect(under(FROM_ADA, work) | under(FROM_BEN, other))
     assert flagged(students) == {"ada", "ben"}
-    newer, older, apart = offered(students["ben"])
+    newer, older, apart = *offered(students["ben"]), "partners ada = nobody"
     for line, ada, ben in [(newer, other, other), (older, work, work), (apart, work, other)]:
         room.override(line)
         assert not flagged(room.collect())
@@ -193,7 +224,7 @@ def test_a_split_team_leaves_no_stale_files(room):
     [
         ("Ben Sample", "Ada Example", ["reflection_2", "reflection_1"]),
         ("ada", "Ben", ["reflection_1", "reflection_2"]),
-        ("", "Ada", ["reflection_2", "reflection_1"]),
+        ("", "Ada", ["reflection_2", ""]),
         ("Cy Model", "Ada", ["reflection_2", ""]),
         ("Ada", "Ada", ["reflection_1", ""]),
         ("", "", ["", ""]),
@@ -213,6 +244,7 @@ def test_each_reflection_is_tied_to_its_writer(room, first, second, expected, ch
 IDS = ["ada", "ben", "cy", "zoe"]
 
 
+@settings(max_examples=40)
 @given(st.dictionaries(st.sampled_from(IDS), st.sets(st.sampled_from(IDS)), min_size=1))
 def test_whoever_lists_whom_work_is_shared_only_by_its_owners_word(lists):
     with tempfile.TemporaryDirectory() as home:

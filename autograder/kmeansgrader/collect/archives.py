@@ -21,6 +21,7 @@ from urllib.parse import unquote
 from bs4 import UnicodeDammit
 
 from kmeanslab.notebook.cells import UnreadableNotebook, parse_cells
+from kmeanslab.project import STUDENT_FILES
 
 from ..files import digest_of
 from ..names import printable
@@ -145,27 +146,19 @@ class Unpacking:
     kept: int = 0
     links: str = ""  # the lines of the notebooks so far that show a picture, in lower case
 
-    def digests(self, entries: list[Entry], keep: Callable[[bytes], str]) -> dict[str, str]:
-        """By path, what `keep` makes of each file that is worth keeping."""
-        files: dict[str, str] = {}
+    def files(self, entries: list[Entry]) -> Iterator[tuple[str, bytes]]:
+        """The path and content of each file worth keeping, one at a time."""
         try:
-            for path, content in self._walk(entries, 0):
-                digest = keep(content)
-                while files.get(path, digest) != digest:  # a zip may hold one name twice
-                    path = f"again/{path}"
-                files[path] = digest
+            yield from self._walk(entries, 0)
         except Refused as limit:
             self.problems.append(f"reading stopped at the limit of {limit}")
-        return files
 
     def _walk(self, entries: list[Entry], depth: int) -> Iterator[tuple[str, bytes]]:
         if len(entries) > MAX_ENTRIES:
             raise Refused(f"{MAX_ENTRIES} zipped files")
         # Zips after the files beside them, which a refusal then spares. Pictures after notebooks.
         wanted = list(filter(self._is_wanted, entries))
-        wanted.sort(
-            key=lambda entry: (entry.ending in PICTURES, entry.ending == ".zip", entry.parts)
-        )
+        wanted.sort(key=lambda e: (e.ending in PICTURES, e.ending == ".zip", e.parts))
         self._spend(sum(entry.size for entry in wanted if entry.ending not in PICTURES))
         for entry in wanted:
             if entry.ending in PICTURES:
@@ -177,7 +170,7 @@ class Unpacking:
                 content = entry.read()
                 if entry.ending == ".zip":
                     yield from self._walk(self._inside(entry, content, depth + 1), depth + 1)
-                elif entry.ending in NOTEBOOK_ENDINGS[1:] and b'"cell_type"' not in content:
+                elif entry.ending in NOTEBOOK_ENDINGS and not may_be_notebook(entry, content):
                     self.left_out.append(entry.path)
                 elif self.kept == MAX_FILES:
                     raise Refused(f"{MAX_FILES} files")
@@ -196,16 +189,15 @@ class Unpacking:
     def _is_wanted(self, entry: Entry) -> bool:
         if "__MACOSX" in entry.parts and "__MACOSX" not in self.left_out:
             self.left_out.insert(0, "__MACOSX")
-        if not entry.open or any(map(CLUTTER.fullmatch, entry.parts)):
+        is_clutter = any(map(CLUTTER.fullmatch, entry.parts)) or entry.parts[-1] in STUDENT_FILES
+        if is_clutter or not entry.open:
             return False
         if entry.ending in OTHER_ARCHIVES:
             self.problems.append(f"{entry.path} is not a zip, so it was not opened")
         elif entry.ending not in (".zip", ".py", *NOTEBOOK_ENDINGS, *DOCUMENTS, *PICTURES):
             self.left_out.append(entry.path)
         elif entry.size > MAX_FILE_MEGABYTES * 2**20:
-            self.problems.append(
-                f"{entry.path} is over the limit of {MAX_FILE_MEGABYTES} MB a file"
-            )
+            self.problems.append(f"{entry.path} is over {MAX_FILE_MEGABYTES} MB a file")
         else:
             return True
         return False
@@ -220,9 +212,13 @@ class Unpacking:
         return [replace(inner, parts=entry.parts + inner.parts) for inner in inside]
 
 
+def may_be_notebook(entry: Entry, content: bytes) -> bool:
+    return entry.ending == ".ipynb" or b'"cell_type"' in content
+
+
 def _links(notebook: bytes) -> str:
     with suppress(UnreadableNotebook):
         lines = (line for cell in parse_cells(notebook, "") for line in cell.source.splitlines())
-        shown = (line for line in lines if "![" in line or "src=" in line)
+        shown = (line for line in lines if "](" in line or "src=" in line)
         return unquote("\n".join(shown)).casefold()
     return ""

@@ -70,8 +70,9 @@ class Handout:
             cause = str(error)
         raise CourseError(f"In {self.release}, {cause}. Run `kmeans-course release`.")
 
-    def read(self, content: bytes, name: str) -> Contents:
+    def read(self, content: bytes, path: str) -> Contents:
         """Its cells say which notebook it is. Only if they cannot does its file's name."""
+        name = path.rpartition("/")[2]
         by_name = next((n for n, pattern in NAMES.items() if pattern.search(name)), "")
         by_name = by_name if by_name in self.shape.notebooks else ""
         try:

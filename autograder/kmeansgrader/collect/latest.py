@@ -4,13 +4,13 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..overrides import override_line
+from ..lms import SYSTEMS
 from ..problems import Problem
 from ..wording import some
 from .archives import NOTEBOOK_ENDINGS, ending_of
 from .contents import Contents, Handout
 from .picking import Copy, is_called, pick_notebook, pick_others
-from .uploads import Upload
+from .uploads import Upload, count_lines
 
 UNOPENED = "unopened"
 
@@ -29,23 +29,21 @@ def choose(
     uploads: list[Upload],
     read: Callable[[str], bytes | None],
     handout: Handout,
-    student: str = "",
-    pins: list[str] | None = None,
+    student: str,
+    pins: list[str],
 ) -> Choice:
     """What counts out of these uploads, which are oldest first. `read` takes a file's digest."""
     choice, notebooks = Choice(), handout.shape.notebooks
     found = {upload: _notebooks(upload, read, handout) for upload in uploads}
     offers: dict[str, list[tuple[str, Upload, Copy]]] = {}  # by name in lower case
     for upload in uploads:
-        picked = (
-            pick_notebook(n, found[upload], upload.label, student, pins or []) for n in notebooks
-        )
+        picked = (pick_notebook(n, found[upload], upload.label, student, pins) for n in notebooks)
         copies = {name: copy for name, copy in zip(notebooks, picked, strict=True) if copy}
         home = next((posixpath.dirname(copy.path) for copy in copies.values()), "")
         for name, copy in (copies | pick_others(upload.files, handout.digests, home)).items():
             offers.setdefault(name.casefold(), []).append((name, upload, copy))
     paths = [f"{upload.label}/{path}" for upload in uploads for path in found[upload]]
-    choice.pins = [pin for pin in pins or [] if any(is_called(path, pin) for path in paths)]
+    choice.pins = [pin for pin in pins if any(is_called(path, pin) for path in paths)]
 
     sources, answered = {}, []
     for offered in offers.values():
@@ -60,9 +58,16 @@ def choose(
             answered += [uploads.index(upload)] if copy.has_work else []
             if upload is not uploads[-1]:
                 choice.notes.append(f"{name} is from the earlier upload {upload.label}")
-            if found[upload][copy.path].unreadable and sources[name] is not offered[0][1]:
-                choice.problems.append(_broken_again(name, offered[0][1], sources[name], student))
+            if found[upload][copy.path].unreadable and len(set(digests)) > 1:
+                text = f"The latest {name} cannot be read, and an earlier upload has one"
+                lines = count_lines(student, [offered[-2][1], upload])
+                choice.problems.append(Problem("order", text, "Choose which counts.", lines))
     choice.counts = max(sources.values(), key=uploads.index, default=uploads[-1]).label
+
+    if _is_order_unsure(uploads):
+        text = f"It is not certain which upload is the newest; {uploads[-1].label} is used for now"
+        lines = count_lines(student, uploads[::-1])
+        choice.problems.append(Problem("order", text, "Choose which counts.", lines))
 
     # What could not be used matters until later uploads have made up for it.
     is_whole = len(answered) == len(notebooks)
@@ -77,16 +82,22 @@ def _notebooks(
     upload: Upload, read: Callable[[str], bytes | None], handout: Handout
 ) -> dict[str, Contents]:
     return {
-        path: handout.read(content, posixpath.basename(path))
+        path: handout.read(content, path)
         for path, digest in upload.files.items()
         if ending_of(path) in NOTEBOOK_ENDINGS and (content := read(digest)) is not None
     }
 
 
-def _broken_again(name: str, first: Upload, broken: Upload, student: str) -> Problem:
-    text = f"An earlier upload also has a {name}"
-    lines = tuple(override_line("count", student, upload.label) for upload in (first, broken))
-    return Problem("order", text, "The latest cannot be read. Choose which counts.", lines)
+def _is_order_unsure(uploads: list[Upload]) -> bool:
+    """An undated upload is taken for the newest, but there may be signs against that."""
+    if len(uploads) < 2:
+        return False
+    before, last = uploads[-2:]
+    looks_older = 0 < last.modified < before.modified - 2  # a zip keeps times to two seconds
+    is_unread = any(
+        SYSTEMS[u.address.lms].dates_uploads(None) and not u.address.time for u in uploads
+    )
+    return is_unread or (looks_older and not (last.address.time or last.address.attempt))
 
 
 def _report_unused(

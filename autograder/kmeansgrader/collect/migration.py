@@ -1,7 +1,6 @@
 """Format 1 kept a second copy of every file, and filled a folder in submitted/ for each partner."""
 
 import re
-from contextlib import suppress
 from dataclasses import fields
 from typing import Any
 
@@ -17,8 +16,9 @@ from ..overrides import FILE, override_line, read_lines
 from ..records import read_record, write_record
 from ..tables import read_text
 from .downloads import TIMESTAMP
+from .placing import remove_if_empty
 from .stage import collect
-from .store import Store, displaced
+from .store import Store
 from .uploads import Upload
 
 Record = dict[str, Any]
@@ -50,9 +50,7 @@ def migrate(course: Course) -> None:
     _name_uploaders(course, Directory(roster, people), uploader)
     collect(course, None)
     store = Store(course)
-    for path in [
-        path for student in store.folders for path in displaced(course, student).glob("*")
-    ]:
+    for path in [path for student in store.folders for path in store.displaced(student).glob("*")]:
         ours = course.submitted(path.parent.name) / path.name
         write_whole(store.spares / digest_of(ours.read_bytes()), ours.read_bytes())
         path.replace(ours)
@@ -80,9 +78,7 @@ def _clear(
         is_unchanged = (home / name).is_file() and digest_of((home / name).read_bytes()) == digest
         if is_unchanged and (not is_uploader or digest in digests or (own and name == TIMESTAMP)):
             (home / name).unlink()
-    for empty in (home, home.parent):
-        with suppress(OSError):
-            empty.rmdir()
+    remove_if_empty(home)
 
 
 def _name_uploaders(course: Course, people: Directory, uploader: dict[str, str]) -> None:

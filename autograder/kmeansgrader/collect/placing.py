@@ -1,75 +1,72 @@
 """Writing what counts into submitted/. What others put or changed there is never lost."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from pathlib import Path
 
 from ..files import digest_of, write_whole
-from ..problems import Problem
-from ..wording import some
+from ..names import unused_name
 from .store import Folder, Store
+from .uploads import Upload
 
 
-def follow_owners(store: Store, owned: dict[str, list[str]], enrolled: set[str]) -> None:
-    """Rename a guest's folder when all its uploads have found their owner. `owned` has labels."""
+def follow_owners(store: Store, owned: Mapping[str, list[Upload]], enrolled: set[str]) -> None:
+    """Rename a guest's folder when its uploads have found their owner."""
     for old in store.folders.keys() - owned.keys() - enrolled:
-        folder = store.folders[old]
-        heirs = [new for new, labels in owned.items() if set(folder.uploads) & set(labels)]
+        labels = store.folders[old].uploads
+        heirs = [new for new in owned if any(upload.label in labels for upload in owned[new])]
         if len(heirs) != 1 or heirs[0] in store.folders:
             continue
         here, there = store.course.submitted(old), store.course.submitted(heirs[0])
         if here.exists() and not there.exists():
             there.parent.mkdir(exist_ok=True)
             here.replace(there)
-            with suppress(OSError):  # it may hold other assignments
-                here.parent.rmdir()
         if not here.exists():
-            folder.earlier_ids.append(old)
+            remove_if_empty(here)
             store.folders[heirs[0]] = store.folders.pop(old)
-            vars(store).pop("placed", None)
+            store.folders[heirs[0]].earlier_ids.append(old)
+    store.look_again()
 
 
 def place(store: Store, wanted: dict[str, Folder]) -> None:
     """Make each folder as wanted. A run that is killed at any step can be repeated."""
     for student, folder in store.folders.items():
-        files = wanted[student].choice.files if student in wanted else {}
+        home, files = store.course.submitted(student), wanted.get(student, Folder()).choice.files
         for name, digest in folder.choice.files.items():
             if files.get(name) != digest and store.is_unchanged(student, name):
-                store.spares.mkdir(exist_ok=True)
-                (store.course.submitted(student) / name).replace(store.spares / digest)
-    for student in store.folders.keys() - wanted.keys():
-        home = store.course.submitted(student)
-        for empty in (*sorted(home.rglob("*"), reverse=True), home, home.parent):
-            with suppress(OSError):
-                empty.rmdir()
+                (home / name).replace(store.spares / digest)
+        if student not in wanted:
+            remove_if_empty(home)
     for student, folder in wanted.items():
         _fill(store, student, folder)
     store.folders = wanted
     store.save()
-    store.drop_second_copies()
+    store.look_again()
+    for digest in store.placed:
+        (store.spares / digest).unlink(missing_ok=True)
+
+
+def remove_if_empty(home: Path) -> None:
+    for empty in (*sorted(home.rglob("*"), reverse=True), home, home.parent):
+        with suppress(OSError):
+            empty.rmdir()
 
 
 def _fill(store: Store, student: str, folder: Folder) -> None:
     home, before = store.course.submitted(student), store.folders.get(student, Folder())
-    if folder.uploads:
-        home.mkdir(parents=True, exist_ok=True)
-    for draft in home.glob(".*.part"):
+    home.mkdir(parents=True, exist_ok=True)
+    for draft in home.rglob(".*.part"):
         draft.unlink()
-    lost = []
     for name, digest in folder.choice.files.items():
         path = home / name
         if path.exists() and before.choice.files.get(name) == digest:
-            if name in before.seen:
-                folder.seen[name] = before.seen[name]
             continue  # even if the instructor has mended it since
         if (content := store.read(digest)) is None:
-            lost.append(name)
             continue
         if path.exists() and not (path.is_file() and digest_of(path.read_bytes()) == digest):
-            store.displace(path, student)
+            shelf = store.displaced(student)
+            shelf.mkdir(parents=True, exist_ok=True)
+            taken = {kept.name.casefold() for kept in shelf.iterdir()}
+            path.replace(shelf / unused_name(path.stem, taken, path.suffix))
         write_whole(path, content)
         folder.seen[name] = len(content), path.stat().st_mtime_ns
-    if lost:
-        text = f"{some(lost)} is no longer in the course folder"
-        problem = Problem("lost", text, "Grade the download that holds it again.")
-        problems = [*(p for p in folder.choice.problems if p.kind != "lost"), problem]
-        folder.choice = replace(folder.choice, problems=problems)

@@ -10,44 +10,48 @@ from ..files import digest, digest_of, write_whole
 from ..lms.directory import Directory
 from ..lms.records import Address
 from ..lms.roster import read_roster, saved_roster
-from ..overrides import Line, override_line, read_lines
 from ..problems import Problem
 from ..wording import some
-from .archives import Unpacking, folder_entries
+from .archives import folder_entries
 from .contents import Handout
 from .downloads import TIMESTAMP, opened, split
-from .latest import Choice, choose
-from .owners import find_owners, pins_for
+from .intake import Intake
+from .latest import choose
 from .placing import follow_owners, place
-from .store import Folder, Store
+from .store import Folder
 from .uploads import Upload, oldest_first
 
 
 def collect(course: Course, download: Path | None, roster: Path | None = None) -> list[str]:
     """Add a download to those before it, and bring submitted/ up to date. Returns what to print."""
     people = Directory(read_roster(roster) if roster else saved_roster(course))
-    lines, store = read_lines(course), Store(course)
-    said = _add(download, course, store, people) if download else []
-    owners = find_owners(store.uploads, people, lines)
-    if people.lms and owners.unsure and len(owners.unsure) == len(store.uploads):
-        _require_names(people)
+    has_names, enrolled = any(person.name for person in people.values()), set(people)
+    intake = Intake(course, people)
+    strays = _add(download, intake) if download else []
+    intake.find_owners(intake.store.uploads)
+    if people.lms and not has_names and 0 < len(intake.unsure) == len(intake.owners):
+        raise CourseError(  # one error serves better than a class of problems
+            "The roster has no names, and no upload can be matched without them. Export it again "
+            "with Last Name and First Name, and give it with --roster."
+        )
     owned = defaultdict(list)
-    for upload, students in owners.of.items():
+    for upload, students in intake.owners.items():
         if students and not upload.is_empty:
             owned[students[0]].append(upload)  # a group's goes under its first member
     for student, uploads in owned.items():
-        _date_from_roster(uploads, people[student].uploaded)
+        _date_newest(
+            [u.address for u in uploads if u.address.lms == people.lms],
+            lms_time(people[student].uploaded),
+        )
     if people.roster:
         people.roster.save(course)
-    labels = {student: [upload.label for upload in uploads] for student, uploads in owned.items()}
-    follow_owners(store, labels, set(people.roster.people if people.roster else ()))
-    store.save()
-    handout = Handout(course.release, course)
-    place(store, {s: _folder(s, owned[s], store, handout, people, lines) for s in owned})
-    return said
+    follow_owners(intake.store, owned, enrolled)
+    intake.store.save()
+    place(intake.store, {s: _folder(intake, s, oldest_first(owned[s])) for s in owned})
+    return [f"Left out as belonging to no upload: {some(strays)}"] if strays else []
 
 
-def gather(release: Path, upload: Path, into: Path) -> tuple[list[str], list[Problem]]:
+def gather(release: Path, folder: Path, into: Path) -> tuple[list[str], list[Problem]]:
     """Put what counts in one messy folder into another, properly named. Returns notes, problems."""
     contents: dict[str, bytes] = {}
 
@@ -55,24 +59,23 @@ def gather(release: Path, upload: Path, into: Path) -> tuple[list[str], list[Pro
         contents[digest_of(content)] = content
         return digest_of(content)
 
-    unpacking = Unpacking()
-    files = unpacking.digests(folder_entries(upload), keep)
-    whole = Upload(Address("", "", ""), upload.name, files=files)
-    whole.left_out, whole.problems = unpacking.left_out, unpacking.problems
-    choice = choose([whole], contents.get, Handout(release))
+    upload = Upload(Address("", "", ""), folder.name)
+    upload.unpack(folder_entries(folder), keep)
+    choice = choose([upload], contents.get, Handout(release), "", [])
     for name, file in choice.files.items():
         write_whole(into / name, contents[file])
     return choice.notes, choice.problems
 
 
-def _add(download: Path, course: Course, store: Store, people: Directory) -> list[str]:
+def _add(download: Path, intake: Intake) -> list[str]:
+    """Keep its uploads. Returns the files that belong to none."""
     if not download.exists():
         raise CourseError(f"There is no file or folder {download}.")
-    source = download.resolve()
-    if source in (course.root, course.root / "submitted"):
+    source, root = download.resolve(), intake.course.root
+    if source in (root, root / "submitted"):
         return []
-    with opened(source, course.root) as entries:
-        uploads, strays = split(entries, people)
+    with opened(source, root) as entries:
+        uploads, strays = split(entries, intake.people)
         is_one_upload = any(name.endswith(".ipynb") for name in strays) and not any(
             entry.ending in (".ipynb", ".zip") for upload in uploads for entry in upload.entries
         )
@@ -82,75 +85,38 @@ def _add(download: Path, course: Course, store: Store, people: Directory) -> lis
                 "subfolder or one zip for each student."
             )
         for upload in uploads:
-            store.add(upload, source)
-    return [f"Left out as belonging to no upload: {some(strays)}"] if strays else []
+            intake.store.add(upload, source)
+    return strays
 
 
-def _require_names(people: Directory) -> None:
-    """Brightspace exports names only if asked. One error serves better than a class of problems."""
-    if people.roster and not any(person.name for person in people.roster.people.values()):
-        raise CourseError(
-            "The roster has no names, and no upload can be matched without them. Export it again "
-            "with Last Name and First Name, and give it with --roster."
-        )
-
-
-def _date_from_roster(uploads: list[Upload], uploaded: str) -> None:
+def _date_newest(versions: list[Address], time: str) -> None:
     """Moodle's worksheet dates the newest upload, unless that time is an earlier upload's."""
-    versions = [upload.address for upload in uploads if upload.address.lms == "moodle"]
-    if versions and all(address.time < lms_time(uploaded) for address in versions):
-        versions[-1].time = lms_time(uploaded)
+    if versions and all(address.time < time for address in versions):
+        versions[-1].time = time
 
 
-def _folder(
-    student: str,
-    uploads: list[Upload],
-    store: Store,
-    handout: Handout,
-    people: Directory,
-    lines: list[Line],
-) -> Folder:
+def _folder(intake: Intake, student: str, uploads: list[Upload]) -> Folder:
     """What this student's folder should hold."""
-    uploads, before = oldest_first(uploads), store.folders.get(student, Folder())
-    labels = [upload.label for upload in uploads]
-    counts = [line.value for line in lines if line.kind == "count"]
+    store, labels = intake.store, [upload.label for upload in uploads]
+    counts = [line.value for line in intake.lines if line.kind == "count"]
     counted = [n for n, upload in enumerate(uploads) if any(map(upload.is_called, counts))]
     uploads = uploads[: counted[-1] + 1] if counted else uploads
-    pins = pins_for(student, labels, people, lines)
+    pins, before = intake.pins(student, labels), store.folders.get(student, Folder())
     facts = [(u.label, u.address.time, u.files, u.problems, u.left_out) for u in uploads]
-    stamp = digest([student, handout.stamp, ascii([facts, counted, pins])])
-    if stamp == before.stamp:
-        choice = before.choice
-    else:
-        choice = choose(uploads, store.read_as_mended, handout, student, pins)
-        choice.problems += _doubt_on_order(student, uploads)
-        _add_timestamp(choice, uploads, store)
-    settled = {"lost", "order"} if counted else {"lost"}
-    choice = replace(choice, problems=[p for p in choice.problems if p.kind not in settled])
-    has_all = all(store.has(file) for upload in uploads for file in upload.files.values())
-    if not has_all and stamp != before.stamp:
-        stamp = ""  # choose again once a download has brought back what is missing
+    stamp = digest([student, intake.handout.stamp, ascii([facts, counted, pins])])
+    if stamp == before.stamp and all(map(store.has, before.choice.files.values())):
+        return replace(before, uploads=labels)
+    choice = choose(uploads, store.read_as_mended, intake.handout, student, pins)
+    if counted:
+        choice.problems = [problem for problem in choice.problems if problem.kind != "order"]
+    for upload in uploads:
+        gone = [path for path, file in upload.files.items() if not store.has(file)]
+        if gone := [path for path in gone if store.read_as_mended(upload.files[path]) is None]:
+            text = f"The course folder no longer has {some(gone)} of the upload {upload.label}"
+            choice.problems.append(Problem("lost", text, "Grade its download again."))
+            stamp = ""
+    # What the instructor adds to a dated upload, in a folder of their own, is no later than it.
+    used = uploads[: labels.index(choice.counts) + 1]
+    if time := ["", *(u.address.time for u in used if u.address.lms or u.address.time)][-1]:
+        choice.files[TIMESTAMP] = store.keep(time.encode())
     return Folder(labels, stamp, choice, earlier_ids=before.earlier_ids)
-
-
-def _add_timestamp(choice: Choice, uploads: list[Upload], store: Store) -> None:
-    """What the instructor adds to a dated upload, in a download of their own, is no later."""
-    counted = uploads[: [upload.label for upload in uploads].index(choice.counts) + 1]
-    times = [u.address.time for u in counted if u.address.lms or u.address.time]
-    if times and times[-1]:
-        choice.files[TIMESTAMP] = store.keep(times[-1].encode())
-
-
-def _doubt_on_order(student: str, uploads: list[Upload]) -> list[Problem]:
-    """An undated upload is taken for the newest, but there may be signs against that."""
-    if len(uploads) < 2:
-        return []
-    before, last = uploads[-2:]
-    looks_older = 0 < last.modified < before.modified - 2  # a zip keeps times to two seconds
-    is_undated = not (last.address.time or last.address.attempt)
-    is_unread = any(u.address.lms == "brightspace" and not u.address.time for u in uploads)
-    if not (is_unread or is_undated and looks_older):
-        return []
-    text = f"It is not certain which upload is the newest; {last.label} is used for now"
-    lines = (override_line("count", student, upload.label) for upload in reversed(uploads))
-    return [Problem("order", text, "Choose the one that counts.", tuple(lines))]

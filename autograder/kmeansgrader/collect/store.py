@@ -7,14 +7,12 @@ from pathlib import Path
 
 from ..course import Course
 from ..files import digest_of, write_whole
-from ..names import printable, unused_name
+from ..names import printable
 from ..records import read_record, write_record
-from .archives import Unpacking, stamp_of
+from .archives import stamp_of
 from .downloads import Listed
 from .latest import Choice
 from .uploads import Upload
-
-MAX_LEFT_OUT = 200
 
 
 @dataclass
@@ -96,53 +94,33 @@ class Store:
             write_whole(self.spares / digest, content)
         return digest
 
-    def drop_second_copies(self) -> None:
+    def look_again(self) -> None:
+        """After files have moved in submitted/."""
         vars(self).pop("placed", None)
-        for digest in self.placed:
-            (self.spares / digest).unlink(missing_ok=True)
+
+    def displaced(self, student: str) -> Path:
+        """Where others' files go when an upload takes their place."""
+        return self.course.records / "displaced" / student
 
     def add(self, listed: Listed, source: Path) -> None:
         """Keep an upload. One that comes again with other files is a newer version of it."""
-        address, stamp = listed.address, stamp_of(listed.entries)
+        address = listed.address
+        new = Upload(address, printable(address.name), str(source), stamp_of(listed.entries))
         versions = [upload for upload in self.uploads if upload.address.name == address.name]
-        alike = [v for v in versions if address.time in ("", v.address.time)]
-        known = next((v for v in alike if v.stamp == stamp and not v.problems), None)
-        if not (known and all(map(self.has, known.files.values()))):
-            new = self._unpack(listed, source, stamp)
-            known = next(
-                (v for v in alike if (v.files, v.problems) == (new.files, new.problems)), None
-            )
+        alike = [old for old in versions if address.time in ("", old.address.time)]
+        known = [old for old in alike if old.stamp == new.stamp and not old.problems]
+        if not (known and all(map(self.has, known[0].files.values()))):
+            new.unpack(listed.entries, self.keep)
+            known = [old for old in alike if (old.files, old.problems) == (new.files, new.problems)]
+        is_edited = source.is_dir() and versions and versions[-1].source == new.source
         if known:
-            address.time = known.address.time
-            known.address, known.stamp = address, stamp
-        elif (
-            versions and source.is_dir() and versions[-1].source == new.source and not new.is_empty
-        ):
-            new.label = versions[-1].label  # the instructor has edited that folder
+            address.time = known[0].address.time
+            known[0].address, known[0].stamp = address, new.stamp
+        elif is_edited and not new.is_empty:
+            new.label = versions[-1].label
             self.uploads[self.uploads.index(versions[-1])] = new
         else:
             labels = {upload.label for upload in self.uploads}
             numbered = (f"{new.label} (version {n})" for n in range(2, len(labels) + 2))
             new.label = next(label for label in (new.label, *numbered) if label not in labels)
             self.uploads.append(new)
-
-    def _unpack(self, listed: Listed, source: Path, stamp: str) -> Upload:
-        modified = max((entry.modified for entry in listed.entries if entry.open), default=0)
-        upload = Upload(
-            listed.address, printable(listed.address.name), str(source), stamp, modified
-        )
-        unpacking = Unpacking()
-        upload.files = unpacking.digests(listed.entries, self.keep)
-        upload.left_out, upload.problems = unpacking.left_out[:MAX_LEFT_OUT], unpacking.problems[:5]
-        return upload
-
-    def displace(self, path: Path, student: str) -> None:
-        """Move someone else's file out of the way. The student needs attention while it is kept."""
-        shelf = displaced(self.course, student)
-        shelf.mkdir(parents=True, exist_ok=True)
-        taken = {kept.name.casefold() for kept in shelf.iterdir()}
-        path.replace(shelf / unused_name(path.stem, taken, path.suffix))
-
-
-def displaced(course: Course, student: str) -> Path:
-    return course.records / "displaced" / student

@@ -1,9 +1,12 @@
 """Every upload ever seen, so that no later download can lose one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..lms.records import Address
 from ..names import name_key
+from ..overrides import override_line
+from .archives import Entry, Unpacking
 
 
 @dataclass(eq=False)
@@ -27,8 +30,23 @@ class Upload:
     def is_empty(self) -> bool:
         return not (self.files or self.left_out or self.problems)
 
+    def unpack(self, entries: list[Entry], keep: Callable[[bytes], str]) -> None:
+        """Give `keep` each file that is worth keeping. It returns the digest."""
+        unpacking = Unpacking()
+        for path, content in unpacking.files(entries):
+            digest = keep(content)
+            while self.files.get(path, digest) != digest:  # a zip may hold one name twice
+                path = f"again/{path}"
+            self.files[path] = digest
+        self.left_out, self.problems = unpacking.left_out[:100], unpacking.problems[:5]
+        self.modified = max((entry.modified for entry in entries if entry.open), default=0)
+
     def is_called(self, text: str) -> bool:
         return self.label.casefold() == text.casefold()
+
+
+def count_lines(student: str, uploads: list[Upload]) -> tuple[str, ...]:
+    return tuple(override_line("count", student, upload.label) for upload in uploads)
 
 
 def oldest_first(uploads: list[Upload]) -> list[Upload]:

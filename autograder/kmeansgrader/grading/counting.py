@@ -1,140 +1,137 @@
-"""Which folder counts for a team, and when it was handed in. No mark is ever lost by a guess."""
+"""Which folder counts for a team, and how late it came. No mark is ever lost by a guess."""
 
 import glob
-from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from ..collect.uploads import Upload
-from ..course import ASSIGNMENT, Course
+from ..collect.intake import Intake
+from ..collect.uploads import Upload, count_lines
+from ..course import ASSIGNMENT
+from ..dates import lms_time, parse_time
 from ..lms import SYSTEMS
-from ..lms.records import Roster
-from ..overrides import FILE, Overrides, override_line
+from ..overrides import Overrides, override_line
 from ..problems import Problem
 from ..wording import some
-from .folders import HandIn
+from .folders import Submitted
 from .lateness import course_time, days_late, deadline
 
 EXCHANGE = "/usr/local/share/nbgrader/exchange"  # where nbgrader has it unless told otherwise
-ANY_DATE = "YYYY-MM-DD HH:MM"
 
 
-@dataclass
-class Offer:
-    """One folder of submitted/."""
-
-    folder: str
-    hand_in: HandIn
-    uploads: list[Upload]  # oldest first
-    counts: Upload  # the newest that any of its files is from
-
-
-@dataclass
 class Counted:
-    offer: Offer
-    uploaded: datetime | None
-    due: datetime | None
-    is_undated: bool = False  # so it has no penalty, though it may be late
-    notes: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-
-
-def count(
-    course: Course,
-    roster: Roster | None,
-    overrides: Overrides,
-    team: list[str],
-    offers: list[Offer],
-) -> Counted:
     """The folder that a `count` line names, else the first that holds all that the others do."""
-    student = team[0]
-    times = {offer.folder: course_time(course, offer.hand_in.timestamp) for offer in offers}
-    offers = sorted(
-        offers, key=lambda o: (times[o.folder] or datetime.min, o.counts.address.late or 0)
-    )
-    chosen = _chosen(overrides, team, offers)
-    work = {number for offer in offers for number in offer.hand_in.work}
-    whole = [offer for offer in offers if work == set(offer.hand_in.work)]
-    named = [offer for offer in offers if chosen in offer.uploads]
-    offer = (named or whole or [max(offers[::-1], key=lambda o: len(o.hand_in.work))])[0]
 
-    date = max((overrides.dates[m] for m in team if m in overrides.dates), default=None)
-    extensions = [overrides.extensions[m] for m in team if m in overrides.extensions]
-    due = max([due, *extensions]) if (due := deadline(course)) else None
-    counted = Counted(offer, date or times[offer.folder], due, notes=[*offer.hand_in.notes])
-    for other in offers if not chosen else [offer]:  # what was not opened may be the best of all
-        problems = other.hand_in.problems
-        counted.problems += [p for p in problems if other is offer or p.kind != "copies"]
-    if not (named or whole):
-        text = f"The uploads of {some(o.folder for o in offers)} each hold work that another lacks"
-        remedy = "Choose one, and copy into its folder whatever else should count."
-        lines = _count_lines(student, [o.counts for o in reversed(offers) if o.hand_in.work])
-        counted.problems.append(Problem("partners differ", text, remedy, lines))
-    if chosen and chosen is not offer.uploads[-1]:
-        left = f"{offer.uploads[-1].label} is left out, since {chosen.label} was chosen to count"
-        counted.notes.append(left)
-        counted.notices.append(f"{student}: {left}.")
-    if date:
-        return counted
+    def __init__(
+        self, intake: Intake, overrides: Overrides, team: list[str], folders: list[Submitted]
+    ) -> None:
+        self.course, self.student = intake.course, team[0]
+        folders = sorted(folders, key=self._order)
+        chosen = self._chosen(overrides, team, folders)
+        named = [folder for folder in folders if chosen in folder.uploads]
+        work = set().union(*(folder.hand_in.work for folder in folders))
+        whole = [folder for folder in folders if folder.hand_in.work == work]
+        self.folder = (named or whole or [max(folders[::-1], key=lambda f: len(f.hand_in.work))])[0]
+        self.notes = [*self.folder.hand_in.notes]
+        # What could not be opened in a partner's upload may be the best of all.
+        self.problems = [problem for f in named or folders for problem in f.hand_in.problems]
+        if not (named or whole):
+            text = (
+                f"The uploads of {some(f.name for f in folders)} each hold work that another lacks"
+            )
+            remedy = (
+                "Choose one, and copy into its folder in submitted/ whatever else should count."
+            )
+            self._ask("partners", text, remedy, [f.counts for f in folders[::-1] if f.hand_in.work])
+        if chosen and chosen is not (last := folders[-1].uploads[-1]):
+            left = f"{last.label} is left out, since {chosen.label} was chosen to count"
+            self.notes.append(left)
+            intake.notices.append(f"{self.student}: {left}.")
+        for line in (line for member in team for line in overrides.files.get(member, [])):
+            if not any(line.value in folder.hand_in.pins for folder in folders):
+                text = str(line.mistake(f"no notebook of theirs is called {line.value}"))
+                self._ask(
+                    "file", text, "Name its uploader and its path's end, and grade again.", []
+                )
 
-    address, give_date = offer.counts.address, (override_line("date", student, ANY_DATE),)
-    is_marked_late = address.late and not (extensions or counted.uploaded)
-    if offer.hand_in.timestamp and not counted.uploaded:
-        text = f"submitted/{offer.folder}/kmeans/timestamp.txt holds no clear time"
-        counted.problems.append(Problem("date", text, "Correct it, or give the time.", give_date))
-    elif due and not counted.uploaded:
-        if is_marked_late or SYSTEMS[address.lms].dates_uploads(roster):
-            cause = "is marked late, but has no date" if address.late else "has no clear date"
-            text = f"The upload {offer.counts.label} {cause}"
-            counted.problems.append(Problem("date", text, "Look it up in the LMS.", give_date))
-        else:
-            counted.is_undated = address.late is None
-    counted.notes += ["Canvas marks the upload as late"] if address.late else []
+        dates = [overrides.dates[member] for member in team if member in overrides.dates]
+        extensions = [overrides.extensions[m] for m in team if m in overrides.extensions]
+        self.due = max([due, *extensions]) if (due := deadline(self.course)) else None
+        self.uploaded = max(dates) if dates else self._time(self.folder)
+        if (
+            not self.uploaded
+            and not self.folder.hand_in.timestamp
+            and len(self.folder.uploads) == 1
+        ):  # its owners came from its report
+            owners = (intake.people[student] for student in intake.owners[self.folder.counts])
+            self.uploaded = parse_time(max(lms_time(person.uploaded) for person in owners))
+        self.days_late = days_late(self.course, self.due, self.uploaded)
+        address = self.folder.counts.address
+        self.notes += ["Canvas marks the upload as late"] if address.late else []
+        is_marked_late = address.late and not (extensions or self.uploaded)
+        needs_date = is_marked_late or SYSTEMS[address.lms].dates_uploads(intake.people.roster)
+        if not self.uploaded and (self.folder.hand_in.timestamp or (self.due and needs_date)):
+            self._ask_for_date()
+        self.is_undated = bool(
+            self.due and not (self.uploaded or needs_date) and address.late is None
+        )
+        if self.due and (is_marked_late or self.days_late) and not (chosen or dates):
+            self._offer_the_one_on_time(folders)
 
-    if due and not chosen and (is_marked_late or days_late(course, due, counted.uploaded)):
-        uploads = [u for o in offers if o.hand_in.work for u in o.uploads if u is not offer.counts]
-        if on_time := [
-            upload for upload in uploads if not _may_be_late(course, due, upload, offers)
-        ]:
-            text = f"The late upload {offer.counts.label} follows one that was on time"
+    def _time(self, folder: Submitted) -> datetime | None:
+        return course_time(self.course, folder.hand_in.timestamp)
+
+    def _order(self, folder: Submitted) -> tuple[datetime, int]:
+        return self._time(folder) or datetime.min, folder.counts.address.attempt
+
+    def _chosen(
+        self, overrides: Overrides, team: list[str], folders: list[Submitted]
+    ) -> Upload | None:
+        """The upload that the team's `count` lines name. A line that names none stops the run."""
+        uploads, chosen = [upload for folder in folders for upload in folder.uploads], None
+        for line in (line for member in team for line in overrides.counts.get(member, [])):
+            if not (named := next((u for u in uploads if u.is_called(line.value)), None)):
+                labels = "; ".join(upload.label for upload in uploads)
+                raise line.mistake(f"that is not one of {self.student}'s uploads: {labels}")
+            if chosen not in (None, named):
+                raise line.mistake("another line chooses another upload for this team.")
+            chosen = named
+        return chosen
+
+    def _ask(self, kind: str, text: str, remedy: str, uploads: list[Upload]) -> None:
+        self.problems.append(Problem(kind, text, remedy, count_lines(self.student, uploads)))
+
+    def _ask_for_date(self) -> None:
+        upload = self.folder.counts
+        cause = "is marked late, but has no date" if upload.address.late else "has no clear date"
+        text = f"The upload {upload.label} {cause}"
+        if self.folder.hand_in.timestamp:
+            text = f"submitted/{self.folder.name}/kmeans/timestamp.txt holds no clear time"
+        line = override_line("date", self.student, "YYYY-MM-DD HH:MM")
+        self.problems.append(Problem("date", text, "Look up when it was handed in.", (line,)))
+
+    def _offer_the_one_on_time(self, folders: list[Submitted]) -> None:
+        def is_on_time(stamp: str) -> bool:
+            return not days_late(self.course, self.due, course_time(self.course, stamp))
+
+        late, config = self.folder.counts, self.course.config
+        text = f"The late upload {late.label} follows one that was on time"
+        on_time = [
+            upload
+            for folder in folders
+            for upload in folder.uploads
+            if folder.hand_in.work and upload is not late and not upload.address.late
+            if is_on_time(
+                folder.hand_in.timestamp if upload is folder.counts else upload.address.time
+            )
+        ]
+        # `nbgrader collect` keeps only the latest, but the exchange still has the others.
+        exchange = Path(
+            config.Exchange.get("root", EXCHANGE), config.CourseDirectory.get("course_id", "")
+        )
+        sent = sorted(exchange.glob(f"inbound/{glob.escape(self.folder.name)}+{ASSIGNMENT}+*"))
+        sent = [path for path in sent if is_on_time(path.name.split("+")[2])]
+        if on_time:
             remedy = "Choose the one on time, or the late one with its penalty."
-            lines = _count_lines(student, [on_time[-1], offer.counts])
-            counted.problems.append(Problem("late again", text, remedy, lines))
-        elif earlier := _on_time_in_exchange(course, due, offer.folder):
-            text = f"The late submission of {offer.folder} follows one that was on time"
-            remedy = f"To grade that one, copy the files of {earlier} over it."
-            counted.problems.append(Problem("late again", text, remedy))
-    return counted
-
-
-def _may_be_late(course: Course, due: datetime, upload: Upload, offers: list[Offer]) -> bool:
-    stamp = next((o.hand_in.timestamp for o in offers if o.counts is upload), upload.address.time)
-    return bool(upload.address.late or days_late(course, due, course_time(course, stamp)))
-
-
-def _on_time_in_exchange(course: Course, due: datetime, student: str) -> Path | None:
-    """`nbgrader collect` keeps only the latest, but the exchange still has the others."""
-    root = Path(course.config.Exchange.get("root", EXCHANGE))
-    inbound = root / course.config.CourseDirectory.get("course_id", "") / "inbound"
-    sent = sorted(inbound.glob(f"{glob.escape(student)}+{ASSIGNMENT}+*"))
-    times = {path: course_time(course, path.name.split("+")[2]) for path in sent}
-    return next((p for p in sent[::-1] if times[p] and not days_late(course, due, times[p])), None)
-
-
-def _count_lines(student: str, uploads: list[Upload]) -> tuple[str, ...]:
-    return tuple(override_line("count", student, upload.label) for upload in uploads)
-
-
-def _chosen(overrides: Overrides, team: list[str], offers: list[Offer]) -> Upload | None:
-    """The upload that the team's `count` lines name. A line that names nothing stops the run."""
-    uploads = [upload for offer in offers for upload in offer.uploads]
-    chosen = None
-    for line in (line for member in team for line in overrides.counts.get(member, [])):
-        if not (named := next((u for u in uploads if u.is_called(line.value)), None)):
-            labels = "; ".join(upload.label for upload in uploads)
-            raise line.mistake(f"that is not one of {team[0]}'s uploads: {labels}")
-        if chosen and chosen is not named:
-            raise line.mistake(f"another line of {FILE} chooses another upload for this team.")
-        chosen = named
-    return chosen
+            self._ask("late", text, remedy, [on_time[-1], late])
+        elif sent:
+            self._ask("late", text, f"To grade that one, copy the files of {sent[-1]} over it.", [])
