@@ -10,5 +10,9 @@ from kmeansgrader.release.stage import init
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         release = init(Path(folder)).release
-        for path in [*release.glob("*.ipynb"), *release.glob("kmeanslab/**/*.json")]:
+        for path in [
+            release / "GUIDE.md",
+            *release.glob("*.ipynb"),
+            *release.glob("kmeanslab/**/*.json"),
+        ]:
             shutil.copyfile(path, HANDOUT / path.relative_to(release))

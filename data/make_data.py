@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from kmeansgrader.release.datasets import DATASETS, RECIPES, dataset_file
+from kmeansgrader.release.datasets import RECIPES, dataset_file
+from kmeansgrader.release.figures import DATASETS
 from kmeansgrader.release.photo import SOLUTION, Photo, photo_files
 
 HERE = Path(__file__).resolve().parent

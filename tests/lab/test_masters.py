@@ -17,18 +17,18 @@ from hypothesis import strategies as st
 from nbgrader.nbgraderformat import MetadataValidator
 from scipy.cluster.vq import kmeans2
 
-from kmeanslab import euclidean, initialMeans, loadDataset, psnr, readImage, solutionPalette
+from kmeansgrader.release.masters import filled_masters
+from kmeanslab import euclidean, initialMeans, loadDataset, readImage, solutionPalette
 from kmeanslab.explorers.runs import SEEDS, Dataset, classify
 from kmeanslab.notebook.saved import saved_function
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1, PART2
-from kmeanslab.provided.datasets import SEED, STUCK_SEED
+from kmeanslab.shape import Shape
 
 ROOT = Path(__file__).parents[2]
 MASTERS = {name: nbformat.read(ROOT / "solutions" / name, as_version=4) for name in NOTEBOOKS}
 CELLS = [cell for master in MASTERS.values() for cell in master.cells]
 MODEL = {name: saved_function(name, ROOT / "solutions") for name in FUNCTIONS}
-MAKE_DATA = runpy.run_path(str(ROOT / "data" / "make_data.py"))
-PICTURE_SEED = MAKE_DATA["PICTURE_SEED"]
+SEED, STUCK_SEED, PICTURE_SEED = Shape.lucky_seed, Shape.stuck_seed, Shape.picture_seed
 FIGURE = re.compile(
     r"\d+\.\d%(?: after \d+ iteration)?|\d+\.\d dB|cost \d+\.\d+|\b\d+,\d{3} bytes|4\.755|82,688"
 )
@@ -103,18 +103,12 @@ def test_the_16_colours_take_30_to_100_iterations_and_do_not_hang_on_rounding(sc
     assert np.array_equal(np.unique(np.round(means * scale), axis=0), solutionPalette())
 
 
-def test_the_notebooks_use_the_seeds_of_the_explorers_and_the_pictures():
-    seeds = [
-        {int(n) for n in re.findall(r"seed=(\d+)", str(master))} for master in MASTERS.values()
-    ]
-    assert seeds == [{SEED, STUCK_SEED}, {PICTURE_SEED}, {SEED}]
-
-
-def test_model_answers_and_marking_notes_quote_what_the_cells_show(shown):
+def test_model_answers_and_marking_notes_quote_what_the_cells_show(shown, pristine_course):
     output = "\n".join(text for name in (PART1, PART2) for text in shown[name].values())
     quoted = {
         figure
-        for cell in CELLS
+        for cells in filled_masters(pristine_course).values()
+        for cell in cells
         if cell.id.startswith("results")
         for figure in FIGURE.findall(cell.source)
     }
@@ -158,19 +152,6 @@ def test_in_kilometres_the_usual_tolerance_ends_the_run_at_once():
     for name in ("dataset1", "dataset2"):
         data = loadDataset(name)[0] / 1000
         assert MODEL["kMeansCompute"](data, 3, euclidean, 0.01, 100, SEED)[2] == 1
-
-
-def test_the_data_folder_is_what_its_script_makes(tmp_path):
-    MAKE_DATA["make_all"](tmp_path)
-    assert len(list(tmp_path.iterdir())) == 7
-    for made in tmp_path.iterdir():
-        kept = ROOT / "data" / made.name
-        if made.suffix == ".mat":
-            np.testing.assert_equal(loadDataset(made), loadDataset(kept))
-        elif made.name == "bird_solution_32.png":  # a few tied pixels may round another way
-            assert psnr(readImage(made), readImage(kept)) > 35
-        else:
-            assert np.array_equal(readImage(made), readImage(kept))
 
 
 @pytest.mark.parametrize("master", MASTERS.values(), ids=NOTEBOOKS)

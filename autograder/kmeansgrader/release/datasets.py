@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.io import savemat
 
-from .figures import CLEARLY, Figures
+from .figures import CLEARLY, DATASETS, Figures
 
-DATASETS = ("dataset1.mat", "dataset2.mat")
 # The centres of the three groups, and their standard deviation.
-RECIPES = (([(2, 2), (4, 7), (8.5, 3)], 0.6), ([(3, 3), (4.6, 5.7), (6.6, 3.4)], 1.0))
+RECIPES: tuple[tuple[list, float], ...] = (
+    ([(2, 2), (4, 7), (8.5, 3)], 0.6),
+    ([(3, 3), (4.6, 5.7), (6.6, 3.4)], 1.0),
+)
 
 
 def dataset_file(

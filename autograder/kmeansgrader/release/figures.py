@@ -1,17 +1,19 @@
 """The numbers in the masters that depend on the data. Each is worked out when asked for."""
 
 from dataclasses import dataclass
+from filecmp import cmp
 from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from kmeanslab import accuracy, euclidean, loadDataset, mapLabels, pairwiseDistances
-from kmeanslab.project import find_data
 from kmeanslab.shape import Shape
 
+from .. import materials
 from .photo import Photo, model
 
+DATASETS = ("dataset1.mat", "dataset2.mat")
 SEEDS_TRIED = 300
 CLEARLY = 10  # the percentage points of accuracy by which a poor run falls short
 
@@ -43,12 +45,12 @@ class Figures:
 
     def __init__(self, folder: Path) -> None:
         self.photo = Photo(folder)
-        self._dataset = cache(lambda number: loadDataset(folder / f"dataset{number}.mat"))
+        self._folder = folder
+        self._dataset = cache(lambda number: loadDataset(folder / DATASETS[number - 1]))
 
-    @classmethod
-    def here(cls) -> "Figures":
-        """Those of the data beside the master that is running."""
-        return cls(find_data("dataset1.mat").resolve().parent)
+    @property
+    def has_usual_datasets(self) -> bool:
+        return all(cmp(self._folder / name, materials.DATA / name, False) for name in DATASETS)
 
     def k(self, dataset: int) -> int:
         """One cluster for each label."""

@@ -8,18 +8,20 @@ import openpyxl
 
 from kmeanslab import checks
 from kmeanslab.explorers import recorded
+from kmeanslab.handin.worksheet import fitted_worksheet
 from kmeanslab.project import NOTEBOOKS, WORKSHEET
 from kmeanslab.shape import HANDOUT_FILE, Shape
 
 from ..course import Course, CourseError
 from ..grading.key import Key
 from ..materials import LAB
-from .datasets import DATASETS
+from .figures import DATASETS
 from .masters import Blanks, Masters, deadline
 from .photo import PHOTOS, SOLUTION, SOLUTION_32
 
 GUIDE, CREDITS = "GUIDE.md", "data/CREDITS.md"
-ALWAYS = (GUIDE, "environment.yml", "requirements.txt", *(f"data/{name}" for name in DATASETS))
+TEXTS = (GUIDE, "environment.yml", "requirements.txt")
+ALWAYS = (*TEXTS, *(f"data/{name}" for name in DATASETS))
 PICTURES = tuple(f"data/{name}" for name in (*PHOTOS, SOLUTION, SOLUTION_32))
 KNOWN = (*ALWAYS, *PICTURES, CREDITS, WORKSHEET)
 LAB_ENDINGS = (".py", ".json", ".typ", ".js", ".css")
@@ -39,21 +41,27 @@ def course_files(course: Course, blanks: Blanks, notebooks: Masters) -> dict[str
         raise CourseError(f"c.KMeans.handout_files names {min(absent)}: {course.source} lacks it.")
     wanted = named.union(ALWAYS, PICTURES if blanks.names["part2"] else ())
     if blanks.names["teamwork"]:
-        _require_worksheet(course.source / WORKSHEET)
         wanted.add(WORKSHEET)
     if blanks.names["kingfisher"]:
         wanted.add(CREDITS)
     names = sorted(wanted.intersection(present).difference(NOTEBOOKS))
     files = {name: (course.source / name).read_bytes() for name in names}
+    for name in (*TEXTS, CREDITS):
+        if b"\0" in files.get(name, b"") or files.get(name, b"").startswith(b"%PDF"):
+            raise CourseError(f"{course.source / name} is not plain text. Save it as UTF-8.")
+    if WORKSHEET in wanted:
+        files[WORKSHEET] = _worksheet(course)
     if GUIDE in files:
-        guide = "\n".join(files[GUIDE].decode("utf-8-sig", "replace").splitlines()) + "\n"
-        files[GUIDE] = blanks.fill(guide, GUIDE).encode()
+        guide = (course.source / GUIDE).read_text("utf-8-sig", "surrogateescape")
+        files[GUIDE] = blanks.fill(guide, GUIDE).encode(errors="surrogateescape")
     return files | {name: f"{nbformat.writes(nb)}\n".encode() for name, nb in notebooks.items()}
 
 
-def _require_worksheet(path: Path) -> None:
+def _worksheet(course: Course) -> bytes:
+    path = course.source / WORKSHEET
     try:
         openpyxl.load_workbook(path)
+        return fitted_worksheet(path.read_bytes(), course.shape)
     except (OSError, KeyError, BadZipFile):
         raise CourseError(f"{path} is missing or is no workbook, and teamwork needs it.") from None
 

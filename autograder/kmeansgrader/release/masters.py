@@ -47,10 +47,19 @@ def read_masters(folder: Path) -> Masters:
         if name == PART1 or (folder / name).exists():
             try:
                 read_cells(folder / name)  # it names the common causes
-                masters[name] = nbformat.read(folder / name, 4)
+                masters[name] = nbformat.reads((folder / name).read_text("utf-8-sig"), 4)
             except (UnreadableNotebook, ValueError, nbformat.ValidationError) as error:
                 raise CourseError(f"In {folder}, {name} cannot be read: {error}.") from None
     return masters
+
+
+def named_cells(masters: Masters) -> list[tuple[str, nbformat.NotebookNode]]:
+    """Each cell, after the words by which a message names it."""
+    return [
+        (f"{name}, cell {cell.get('id', place)}", cell)
+        for name, master in masters.items()
+        for place, cell in enumerate(master.cells, 1)
+    ]
 
 
 def filled_masters(course: Course) -> dict[str, list[Cell]]:
@@ -98,23 +107,21 @@ class Blanks:
 
     def fill_masters(self, masters: Masters) -> Masters:
         """A filled-in copy. The error names every cell that cannot be filled in."""
-        filled, faults = deepcopy(masters), []
-        for name, master in filled.items():
-            cells, master.cells = master.cells, []
-            for place, cell in enumerate(cells, 1):
-                where = f"{name}, cell {cell.get('id', place)}"
-                try:
-                    source = self.fill(cell.source, where, cell.cell_type == "code")
-                except CourseError as fault:
-                    faults.append(str(fault))
-                    continue
-                if source == cell.source:
-                    master.cells.append(cell)
-                elif source.strip():
-                    cell.source = source.strip("\n")
-                    master.cells.append(cell)
+        filled, faults, emptied = deepcopy(masters), [], []
+        for where, cell in named_cells(filled):
+            try:
+                source = self.fill(cell.source, where, cell.cell_type == "code")
+            except CourseError as fault:
+                faults.append(str(fault))
+                continue
+            if source != cell.source:
+                cell.source = source.strip("\n")
+                if not source.strip() and not cell.metadata.get("nbgrader", {}).get("grade_id"):
+                    emptied.append(cell)
         if faults:
             raise CourseError("\n".join(["Change the data, or edit these cells:", *faults]))
+        for master in filled.values():
+            master.cells = [cell for cell in master.cells if cell not in emptied]
         return filled
 
 

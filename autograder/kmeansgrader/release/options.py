@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection
+from pathlib import Path
 
 from nbformat import NotebookNode
 
+from kmeanslab.notebook.cells import read_cells
 from kmeanslab.project import PART1, PART2, REPORT
 
 from .. import materials
@@ -22,12 +24,14 @@ FOR_TEAMS = r"team|teamwork|reflection_[2-9]"
 CLOSING = r"team|results|tools|teamwork|discussion|hand_in|submit"  # they outlive the report
 
 
-def cut(masters: Masters, parts: int, individual: bool, without: Collection[str]) -> None:
+def cut(masters: Masters, parts: int | None, individual: bool, without: Collection[str]) -> None:
     """Take out of the masters what these options leave out."""
     if unknown := set(without) - {"report", *ITEMS}:
         raise CourseError(f"--without takes report, {', '.join(ITEMS)}; not {min(unknown)}.")
     if parts == 1:
         masters.pop(PART2, None)
+    elif parts and PART2 not in masters:
+        raise CourseError("--from cannot bring Part II back. Leave out --from, or --parts.")
     unwanted = [ITEMS[item] for item in without if item in ITEMS]
     if individual:
         unwanted.append(FOR_TEAMS)
@@ -37,7 +41,7 @@ def cut(masters: Masters, parts: int, individual: bool, without: Collection[str]
         _close_with(masters, masters.pop(REPORT))
 
 
-def replace_deleted_report(masters: Masters) -> str:
+def replace_deleted_report(masters: Masters, released: Path) -> str:
     """Do as `--without report` does if the report was deleted by hand.
 
     Returns the notebook that changed; empty if none did.
@@ -45,7 +49,11 @@ def replace_deleted_report(masters: Masters) -> str:
     cells = [cell for master in masters.values() for cell in master.cells]
     if REPORT in masters or any(_is(cell, CLOSING) for cell in cells):
         return ""
-    return _close_with(masters, read_masters(materials.MASTERS)[REPORT])
+    report = read_masters(materials.MASTERS)[REPORT]
+    if (released / REPORT).exists():  # what the course had left out stays out
+        had = {cell.grade_id or cell.id for cell in read_cells(released / REPORT)}
+        report.cells = [cell for cell in report.cells if _name(cell) in had]
+    return _close_with(masters, report)
 
 
 def refuse_half_deleted(masters: Masters) -> None:

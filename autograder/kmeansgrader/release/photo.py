@@ -1,5 +1,6 @@
 """Part II's pictures: the photo in two sizes, and what the model answers make of it."""
 
+from contextlib import suppress
 from functools import cache, cached_property
 from io import BytesIO
 from pathlib import Path
@@ -71,8 +72,10 @@ class Photo:
     def new_solutions(self, any_seed: bool) -> dict[str, bytes]:
         """The solution's two pictures, by name; nothing if those in the folder are up to date."""
         photo = digest(picture.tobytes() for picture in self._pictures)
-        if self._made_from().get("photo") == photo and (self.folder / SOLUTION_32).exists():
-            return {}
+        if self._made_from().get("photo") == photo:
+            with suppress(ValueError, FileNotFoundError):
+                readImage(self.folder / SOLUTION), readImage(self.folder / SOLUTION_32)
+                return {}
         if len(split_colours(self.small)[0]) <= 32:
             raise ValueError("the photo has 32 colours or fewer, so there is nothing to compress.")
         seed = self._steady_seed() if any_seed else Shape.picture_seed
@@ -122,7 +125,7 @@ class Photo:
         recolor, solution = model()["recolorImage"], readImage(self.folder / SOLUTION)
         palettes = {
             "random_colours": np.random.RandomState(self.seed).randint(0, 256, (16, 3)),
-            "random_pixels": initialMeans(np.vstack(self.small), 16, self.seed),
+            "random_pixels": initialMeans(self.small.reshape(-1, 3), 16, self.seed),
             "small16": split_colours(solution)[0],
         }
         values = {

@@ -9,24 +9,41 @@ from kmeanslab.project import NOTEBOOKS
 from ..course import Course, CourseError
 from ..grading.examine import Examiner
 from ..grading.functions import grade_folder
-from .masters import Blanks, Masters
+from .masters import Blanks, Masters, named_cells
 
-MARKER = re.compile(r"(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)", re.IGNORECASE)
+REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+MARKER = re.compile(
+    r"(?i:(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME))|(###|===) ?BEGIN \w+"
+)
 HIDDEN = re.compile(r"BEGIN (SOLUTION|MARK SCHEME).*\n((?s:.*?))\n.*END \1")
 SHORTEST_SECRET = 80  # characters; a shorter answer may well be part of a hint
 
 # Words that a handout has no use for unless the course has this.
 ONLY_WITH = {
-    "kingfisher": r"kingfisher|\bbird\b",
-    "part2": r"Part II\b",
-    "teams": r"\bpartner\b|\bteam\b",
-    "teamwork": "worksheet",
+    "kingfisher": ("the kingfisher", r"kingfisher|\bbird\b"),
+    "part2": ("Part II", r"Part II\b"),
+    "teams": ("teams", r"\bpartner\b|\bteam\b"),
+    "teamwork": ("the worksheet", "worksheet"),
 }
+
+
+def require_paired_markers(course: Course, masters: Masters) -> None:
+    """nbgrader drops an END that has no BEGIN, and hands out what it was to hide."""
+    for where, source in _sources(masters).items():
+        for region in REGIONS:
+            if source.count(f"BEGIN {region}") != source.count(f"END {region}"):
+                raise CourseError(
+                    f"In {course.source}, {where} needs BEGIN {region} and END {region} in pairs."
+                )
+
+
+def _sources(masters: Masters) -> dict[str, str]:
+    return {where: cell.source for where, cell in named_cells(masters)}
 
 
 def refuse_leaks(course: Course, masters: Masters, files: dict[str, bytes]) -> None:
     """No file may hold a marker, which nbgrader would have taken out, or a hidden passage."""
-    sources = (cell.source for master in masters.values() for cell in master.cells)
+    sources = _sources(masters).values()
     passages = {_squeezed(passage) for source in sources for _, passage in HIDDEN.findall(source)}
     secrets = [passage for passage in passages if len(passage) >= SHORTEST_SECRET]
     for name, content in files.items():
@@ -73,14 +90,13 @@ def require_no_marks(examiner: Examiner, blank: Path) -> None:
 
 
 def leftovers(blanks: Blanks, filled: Masters) -> list[str]:
-    """A line for each absent thing that some cells still speak of."""
+    """Lines that name the cells which speak of what this course does not have."""
+    stale = {what: words for flag, (what, words) in ONLY_WITH.items() if not blanks.names[flag]}
+    if not blanks.figures.seeds_used() and not blanks.figures.has_usual_datasets:
+        stale["the usual data sets"] = r"\d+\.\d%|\bseed[ =]\d+"
     lines = []
-    for flag, words in ONLY_WITH.items():
-        cells = [
-            f"{name}, cell {cell.get('id', place)} ('{found[0]}')"
-            for name, master in filled.items()
-            for place, cell in enumerate(master.cells, 1)
-            if not blanks.names[flag] and (found := re.search(words, cell.source, re.IGNORECASE))
-        ]
-        lines += [f"This course has no {flag}, but see {'; '.join(cells)}."] if cells else []
+    for what, words in stale.items():
+        found = {at: re.search(words, text, re.IGNORECASE) for at, text in _sources(filled).items()}
+        if cells := [f"{where} ('{match[0]}')" for where, match in found.items() if match]:
+            lines.append(f"The course lacks {what}, so reread {'; '.join(cells)}.")
     return lines

@@ -42,7 +42,7 @@ def _has_source(cell: NotebookNode) -> bool:
 
 
 # Each kind of cell, which cells are of that kind, and the rows that it has for each student.
-KINDS = (
+KINDS: tuple[tuple[Any, Any, list[Any]], ...] = (
     (api.GradeCell, utils.is_grade, [api.Grade]),
     (api.SolutionCell, utils.is_solution, [api.Comment]),
     (api.TaskCell, utils.is_task, [api.Grade, api.Comment]),

@@ -1,5 +1,6 @@
 """Making a course, and the handout that students get from it."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Collection
@@ -23,14 +24,16 @@ from ..view.wordings import Wordings
 from ..wording import some
 from . import handout, options, proofs, start
 from .changes import Released
-from .datasets import DATASETS
+from .figures import DATASETS
 from .masters import Blanks, Masters, read_masters
+from .notebooks import for_students, without_solutions
 from .photo import Photo, photo_files
+from .register import register
 
 
 def init(
     root: Path,
-    parts: int = 2,
+    parts: int | None = None,
     individual: bool = False,
     without: Collection[str] = (),
     earlier: Path | None = None,
@@ -40,6 +43,11 @@ def init(
     """Make a course in a new or empty folder."""
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise CourseError(f"{root} is not empty, and `init` never overwrites. Name a new folder.")
+    if sign := re.search(r"[\[?*]|%[0-9A-Fa-f]{2}", str(root.resolve())):
+        raise CourseError(
+            f"nbgrader's own commands go astray in a path that holds '{sign[0]}', as "
+            f"{root.resolve()} does. Name a folder without it."
+        )
     old = Course(earlier) if earlier else None
     masters = read_masters(old.source if old else materials.MASTERS)
     options.cut(masters, parts, individual, without)
@@ -63,13 +71,11 @@ def init(
 
 def release(course: Course, photo: Path | None = None) -> list[str]:
     """Rebuild the handout, and say what changed. Nothing does unless every step works."""
-    # These two load nbgrader, which takes seconds and which grading does not need from here.
-    from .notebooks import for_students, without_solutions
-    from .register import register
-
     with (
         course.locked(),
-        tempfile.TemporaryDirectory(dir=course.root, prefix=".release-") as temporary,
+        tempfile.TemporaryDirectory(
+            dir=course.root, prefix=".release-", ignore_cleanup_errors=True
+        ) as temporary,
         ExitStack() as undo,
     ):
         swap = _Swapper(Path(temporary), undo)
@@ -79,6 +85,7 @@ def release(course: Course, photo: Path | None = None) -> list[str]:
         vars(course).pop("shape", None)  # the masters may have changed since it was read
         key, blanks = Key.of(course), Blanks(course)
         filled = blanks.fill_masters(masters)
+        proofs.require_paired_markers(course, filled)
         stored = {name: without_solutions(course, name, nb) for name, nb in filled.items()}
         notebooks = {name: for_students(course, name, nb) for name, nb in stored.items()}
         files = handout.course_files(course, blanks, notebooks)
@@ -148,7 +155,7 @@ def _complete_source(
 ) -> list[str]:
     """Write into source/ what follows from the rest of it, and return lines that say so."""
     data, lines = course.source / "data", []
-    if closed := options.replace_deleted_report(masters):
+    if closed := options.replace_deleted_report(masters, course.release):
         swap.write(course.source / closed, _as_files(masters)[closed])
         lines.append(
             f"There is no report, so {closed} now ends with the marked items and submit()."
