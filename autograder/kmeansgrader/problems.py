@@ -14,12 +14,3 @@ class Problem:
     parts: tuple[str, ...] = ()  # cells for which a person's marks settle it
     notebook: str = ""  # the notebook that it is about, if any
     can_accept: bool = True  # whether a `settled` line can let it stand
-
-    def __str__(self) -> str:
-        return self.text
-
-    def __contains__(self, notebook: str) -> bool:
-        return notebook == self.notebook
-
-    def replace(self, old: str, new: str) -> str:
-        return self.text.replace(old, new)

@@ -4,7 +4,7 @@ import pytest
 from classroom import ADA, BEN, CY, ROSTER, folder, under
 
 from kmeansgrader.collect import collect
-from kmeansgrader.grading.stage import grade_class
+from kmeansgrader.grading.stage import grade
 from kmeansgrader.marking.marks import class_marks
 from kmeansgrader.marking.sheet import read_sheets
 from samples import hand_in, write_files
@@ -29,7 +29,7 @@ class Term:
         write_files(self.home, {"roster.csv": roster.encode()})
         given = self.home / "roster.csv" if roster else None
         collect(self.course, self.home / "download", given)
-        return grade_class(self.course, confined=False)
+        return list(grade(self.course, unconfined=True))
 
     def mark(self, *rows):
         write_files(self.home, {"marks.csv": "\n".join([HEADINGS, *rows]).encode()})
@@ -55,7 +55,7 @@ def test_a_roster_given_after_marking_keeps_every_mark(term):
     with term.course.gradebook() as book:
         book.find_submission_notebook("report", "kmeans", "Ben Sample").flagged = True
         book.db.commit()
-    assert "Ada Example → ada, Ben Sample → ben" in term.grade()[-1]
+    assert "Ada Example → ada, Ben Sample → ben" in term.grade()[0]
     assert (term.points("ada"), term.points("ben")) == ([3, 4, 2, 1], [3, 4, 4, 2])
     assert term.of("ben").comments == {"results": "Clear."}
     assert term.of("ben").personal_comments == {"reflection": "For Ben."}
@@ -96,4 +96,6 @@ def test_a_mark_that_follows_onto_another_answer_is_reopened(term):
     term.mark("Ada Example,3,4,2,1")
     term.upload("Ada Example", ADA, results_summary="Rewritten.")
     term.grade()
-    assert [p.text for p in term.of("ada").problems] == ["results changed after it was marked 3"]
+    assert [p.text for p in term.of("ada").problems] == [
+        "results was marked 3, before its answer or its maximum changed"
+    ]

@@ -15,7 +15,7 @@ from kmeansgrader.demo import answers
 from kmeansgrader.demo.tour import tour
 from kmeansgrader.demo.work import student_files
 from kmeansgrader.files import zipped
-from kmeansgrader.grading.stage import grade_class
+from kmeansgrader.grading.stage import grade
 from kmeansgrader.reports import write_results
 
 SCRIPTS = "MY WORDS <script>window.ran = 1</script> <img src=x onerror='window.ran = 2'>"
@@ -69,7 +69,7 @@ def test_a_mark_typed_in_formgrader_reaches_both_partners(shown, tmp_path):
     files = {f"{folder}/{name}": data for name, data in student_files(course.release, work).items()}
     (tmp_path / "later.zip").write_bytes(zipped(files))
     collect(course, tmp_path / "later.zip", None)
-    assert "applications is reopened" in "".join(grade_class(course, confined=False))
+    assert "applications is reopened" in "".join(grade(course, unconfined=True))
     with course.gradebook() as book:
         report = book.find_submission_notebook("report", "kmeans", "bsample").id
 

@@ -6,6 +6,7 @@ import pytest
 
 from kmeansgrader.course import CourseError
 from kmeansgrader.reports.export import export
+from samples import table
 
 PROJECT = "Project Points Grade <Numeric MaxPoints:30>"
 PROGRAMS = "Programs Points Grade <Numeric MaxPoints:12 Weight:5>"
@@ -189,3 +190,12 @@ def test_without_a_roster_plain_folders_get_a_plain_table_and_an_lms_an_error(ma
     marked.upload("brightspace", ADAS, ["ada"])
     with pytest.raises(CourseError, match="--roster"):
         run(marked)
+
+
+def test_those_who_get_no_page_of_their_own_are_in_the_mail_merge(brightspace):
+    brightspace.comment("ben", reflection="FOR BEN")
+    assert "ada, ben" in run(brightspace)
+    rows = table(brightspace.course.results / "mail-merge.csv")
+    assert list(rows) == ["ada", "ben"]
+    assert "FOR BEN" in rows["ben"]["feedback"] and "FOR BEN" not in rows["ada"]["feedback"]
+    assert "FOR THE TEAM" in rows["ben"]["feedback"] and "Total: 30" in rows["ben"]["feedback"]

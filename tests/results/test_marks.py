@@ -115,6 +115,15 @@ def test_a_settled_line_covers_the_team_but_no_other_problem(desk):
     assert desk.marks("ben").status == "attention"
 
 
+@pytest.mark.parametrize("quote", ["is in", "a slip of the pen", "nothing handed in"])
+def test_a_settled_line_that_quotes_several_problems_or_none_is_reported(desk, quote):
+    desk.change("cy", problems=[Problem("", "Cy is in two teams"), Problem("", "It is in a RAR")])
+    desk.override("# first line", f"settled cy = {quote}")
+    marks = class_marks(desk.course)
+    assert len(marks.students["cy"].problems) == 2
+    assert [notice for notice in marks.notices if "line 2" in notice and quote in notice]
+
+
 def test_a_missing_student_gets_0_only_when_the_instructor_says_so(desk):
     desk.change("dee")
     assert cells(desk.scores()["dee"], "status", "programs", "total") == ["missing", "", ""]

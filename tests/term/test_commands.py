@@ -61,15 +61,19 @@ def test_plain_nbgrader_gives_the_same_marks(course, tmp_path):
     assert (rows["cut"]["status"], rows["cut"]["programs"]) == ("attention", "")
 
 
-def test_plain_nbgrader_drops_the_mark_of_an_upload_that_it_cannot_see(course):
-    write_files(course.submitted("ada"), hand_in(course))
-    run("nbgrader", "autograde", "kmeans", cwd=course.root)
-    for name in NOTEBOOKS:
-        (course.submitted("ada") / name).rename(course.submitted("ada") / f"final {name}")
-    run("nbgrader", "autograde", "kmeans", cwd=course.root, check=False)
+def test_plain_nbgrader_finds_renamed_notebooks_and_skips_unchanged_work(course):
+    write_files(course.submitted("ada"), {f"my {n}": c for n, c in hand_in(course).items()})
+    write_files(course.submitted("ben"), hand_in(course))
+    assert (
+        "Graded 1; 1 left"
+        in run("nbgrader", "autograde", "kmeans", "--student", "ada", cwd=course.root).stderr
+    )
+    assert "Graded 1; 1 left" in run("nbgrader", "autograde", "kmeans", cwd=course.root).stderr
     run("nbgrader", "export", cwd=course.root)
-    row = table(course.root / "grades.csv")["ada"]
-    assert (row["status"], row["programs"]) == ("attention", "")
+    rows = table(course.root / "grades.csv", "student_id")
+    assert [(row["programs"], row["score"], row["max_score"]) for row in rows.values()] == [
+        ("12", "", "30")
+    ] * 2
 
 
 def test_regrading_keeps_manual_marks_and_reopens_changed_answers(course, tmp_path):
@@ -84,11 +88,11 @@ def test_regrading_keeps_manual_marks_and_reopens_changed_answers(course, tmp_pa
             mark.manual_score, mark.needs_manual_grade = 3, False
         book.find_comment("results", "report", "kmeans", "ada").manual_comment = "Clear."
         book.db.commit()
-    assert "Graded 0; 2 had not changed." in grade(course, uploads)[1]
+    assert "Graded 0; 2 left" in grade(course, uploads)[1]
 
     write_files(uploads / "ada", hand_in(course, **written | {"applications_1": "Dams."}))
     rows, said = grade(course, uploads)
-    assert "Graded 1; 1 had not changed." in said and "→ 3" in said
+    assert "Graded 1; 1 left" in said and "→ 3" in said
     assert "applications is reopened" in said and rows["ada"]["programs"] == "12"
     with course.gradebook() as book:
         kept = [book.find_grade(i, "report", "kmeans", "ada") for i in ("results", "applications")]
@@ -104,7 +108,7 @@ def test_a_killed_run_leaves_nothing_running_and_resumes(course, tmp_path):
     originals = {path: path.read_bytes() for path in uploads.rglob("*.ipynb")}
     command = [sys.executable, "-m", "kmeansgrader", "grade", course.root, uploads]
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as first:
-        while first.poll() is None and not any(course.records.glob("graded/*.json")):
+        while first.poll() is None and not any(course.root.glob("autograded/*")):
             time.sleep(0.01)
         family = first.children(recursive=True)
         first.kill()

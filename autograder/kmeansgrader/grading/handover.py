@@ -10,13 +10,12 @@ from .graded import NOTE, Graded
 
 def hand_over(
     students: dict[str, Student],
-    files: dict[str, str],
     pages: dict[str, Submission],
     personal_items: list[str],
 ) -> list[tuple[str, str]]:
     """Fill empty boxes in `pages`. Returns (giver, taker) for each move that was made."""
     moves = []
-    for giver, taker, same_person in sorted(_heirs(students, files, pages), key=lambda h: not h[2]):
+    for giver, taker, same_person in sorted(_heirs(students, pages), key=lambda h: not h[2]):
         team = [taker] if same_person else [taker, *students[taker].partners]
         kept_back = [] if same_person else personal_items
         if _copy(pages[giver], [pages[member] for member in team], kept_back):
@@ -27,19 +26,20 @@ def hand_over(
 
 
 def _heirs(
-    students: dict[str, Student], files: dict[str, str], pages: dict[str, Submission]
+    students: dict[str, Student], pages: dict[str, Submission]
 ) -> Iterator[tuple[str, str, bool]]:
     """(the id that holds marks, the student who now has that work, whether they are one person)."""
     marked = {key: Graded.of(page) for key, page in pages.items() if page.is_marked}
     for taker in students.values():
-        earlier_ids = getattr(taker, "earlier_ids", [])
         for giver, before in marked.items():
             if giver in (taker.id, *taker.partners):
                 continue
-            if giver in earlier_ids and giver not in students:
+            if giver in taker.earlier_ids and giver not in students:
                 yield giver, taker.id, True
             elif before:
-                took_the_files = before.files == files[taker.id] != files.get(giver)
+                took_the_files = (
+                    before.files == taker.files != students.get(giver, Student(giver)).files
+                )
                 if took_the_files or taker.id in before.partners:
                     yield giver, taker.id, False
 

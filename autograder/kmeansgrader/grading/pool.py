@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
@@ -14,7 +15,6 @@ from pathlib import Path
 import psutil
 
 from ..course import Course, CourseError, GraderFault
-from ..problems import Problem
 from ..sandbox.launch import Launcher, NoConfinement
 from .classlist import Student
 from .examine import Examiner
@@ -22,13 +22,14 @@ from .graded import Graded
 from .key import Key
 from .submission import grade_team
 
-FAULT = "grader fault"
 
-
-def grade_teams(
-    course: Course, teams: list[list[Student]], confined: bool
-) -> Iterator[dict[str, Graded]]:
-    """Each team's results by student, as they are finished."""
+def grade_students(
+    course: Course, students: list[Student], confined: bool
+) -> Iterator[tuple[str, Graded | GraderFault]]:
+    """Each student's id with their result, or our fault, as they are finished."""
+    teams = defaultdict(list)
+    for student in students:
+        teams[student.work].append(student)
     if not teams:
         return
     # Forking saves each process its imports, but is unsafe beside threads, as in Jupyter's server.
@@ -36,17 +37,17 @@ def grade_teams(
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     pool = ProcessPoolExecutor(min(_cores(), len(teams)), context, _end_with_parent)
     try:
-        jobs = [pool.submit(_grade, course.root, confined, team) for team in teams]
+        jobs = [pool.submit(_grade, course.root, confined, team) for team in teams.values()]
         for done, job in enumerate(as_completed(jobs), 1):
             _show_progress(done, len(jobs))
-            yield job.result()
+            yield from job.result().items()
     except BrokenProcessPool:
         raise GraderFault("A grading process was killed. Grade again to go on.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _grade(root: Path, confined: bool, team: list[Student]) -> dict[str, Graded]:
+def _grade(root: Path, confined: bool, team: list[Student]) -> Mapping[str, Graded | GraderFault]:
     """A student's mistakes never raise. So what does is our fault, and gives no mark."""
     try:
         return grade_team(*_equipment(root, confined), team)
@@ -55,9 +56,7 @@ def _grade(root: Path, confined: bool, team: list[Student]) -> dict[str, Graded]
     except Exception as error:
         _equipment.cache_clear()  # it may be what broke
         cause = str(error) if isinstance(error, CourseError | OSError) else repr(error)
-        text = f"the grader failed: {cause.rstrip('.')}"
-        problem = Problem(FAULT, text, "Mend the cause and grade again.", can_accept=False)
-        return {student.id: Graded(problems=[problem]) for student in team}
+        return {student.id: GraderFault(cause.rstrip(".")) for student in team}
 
 
 @cache

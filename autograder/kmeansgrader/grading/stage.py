@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ..course import Course, GraderFault
 from ..files import digest
-from ..gradebook import Submission, enrol, read_gradebook, write_changes, write_gradebook
+from ..gradebook import Part, Submission, enrol, read_gradebook, write_changes, write_gradebook
 from ..problems import Problem
 from ..release.stage import require_released
 from ..reports import write_results
@@ -16,7 +16,7 @@ from .classlist import Student, class_list
 from .graded import Graded, tests_digest
 from .handover import hand_over
 from .key import Key
-from .pool import FAULT, grade_teams
+from .pool import grade_students
 from .store import with_result
 
 
@@ -32,60 +32,65 @@ def grade(
         key = Key.of(course)
         require_released(course, key, confined)
         students = {s.id: s for s in class_list(course).students.values() if s.has_work}
-        files = {student.id: student.files for student in students.values()}
-        enrol(course, {student.id: student.name for student in students.values()})
+        enrol(course, {name: student.name for name, student in students.items()})
         parts, pages = read_gradebook(course)
-
-        if moves := hand_over(students, files, pages, course.settings.personal_items):
+        if moves := hand_over(students, pages, course.settings.personal_items):
             write_gradebook(course, {name: pages[name] for move in moves for name in move})
             yield f"Manual marks followed the work: {', '.join(map(' → '.join, moves))}."
-        gone = [name for name, page in pages.items() if name not in students and page.entries]
-        write_gradebook(
-            course, {name: with_result(pages[name], Graded(), parts)[0] for name in gone}
-        )
-        for name in gone:
-            _remove_view(course, name)
+        for name in pages.keys() - students.keys():
+            _withdraw(course, name, pages[name], parts)
 
-        fingerprints = _fingerprints(course, key, students, files)
-        teams = defaultdict(list)
-        for name, student in students.items():
-            if any(map(wanted, [name, student.work, *student.partners])) and not _is_current(
-                course, name, pages[name], fingerprints[name]
-            ):
-                teams[student.work].append(student)
-
+        blanks = _blank_results(course, key, students)
+        stale = [
+            student
+            for name, student in students.items()
+            if any(map(wanted, [name, student.work, *student.partners]))
+            if not _is_current(course, name, pages[name], blanks[name].fingerprint)
+        ]
         moved, faults = [], defaultdict(list)
         with course.gradebook() as book:
-            for results in grade_teams(course, list(teams.values()), confined):
-                for name, graded in results.items():
-                    graded.partners = students[name].partners
-                    if fault := _fault(graded):
-                        faults[fault].append(name)
-                    else:
-                        graded.fingerprint, graded.files = fingerprints[name], files[name]
-                        graded.test_cells = tests_digest(course.shape)
-                    change, phrases = with_result(pages[name], graded, parts)
-                    write_changes(book, {name: change})
-                    moved += [f"  {name}: {', '.join(phrases)}"] if phrases else []
-        tried, failed = sum(map(len, teams.values())), sum(map(len, faults.values()))
-        yield f"Graded {tried - failed}; {len(students) - tried} left as they were."
-        yield from ["Marks that moved:", *sorted(moved)] if moved else []
+            for name, result in grade_students(course, stale, confined):
+                if isinstance(result, GraderFault):
+                    faults[str(result)].append(name)
+                change, phrases = with_result(pages[name], _stamped(result, blanks[name]), parts)
+                write_changes(book, {name: change})
+                if phrases:
+                    moved.append(f"  {name}: {', '.join(phrases)}")
+
+        failed = sum(map(len, faults.values()))
+        yield f"Graded {len(stale) - failed}; {len(students) - len(stale)} left as they were."
+        if moved:
+            yield from ["Marks that moved:", *sorted(moved)]
         yield from write_results(course)
         if faults:
             causes = "; ".join(f"for {some(sorted(who))}, {why}" for why, who in faults.items())
             raise GraderFault(f"No mark for {plural(failed, 'student')}: {causes}. Grade again.")
 
 
-def _fingerprints(
-    course: Course, key: Key, students: dict[str, Student], files: dict[str, str]
-) -> dict[str, str]:
-    """For each student, a digest of all that their result and their page in formgrader show."""
+def _blank_results(course: Course, key: Key, students: dict[str, Student]) -> dict[str, Graded]:
+    """For each student, a result that says only what it will be made from."""
     released = [(course.release / name).read_bytes() for name in course.shape.notebooks]
     common = digest([key.fingerprint, *released, *course.settings.personal_items])
+    tests = tests_digest(course.shape)
     return {
-        name: digest([common, files[name], student.name, student.reflection, *student.partners])
-        for name, student in students.items()
+        name: Graded(
+            fingerprint=digest([common, s.files, s.name, s.reflection, *s.partners]),
+            files=s.files,
+            test_cells=tests,
+            partners=s.partners,
+        )
+        for name, s in students.items()
     }
+
+
+def _stamped(result: Graded | GraderFault, blank: Graded) -> Graded:
+    """What to store. A fault of ours gives no points and no fingerprint, so a rerun tries again."""
+    if isinstance(result, GraderFault):
+        problem = Problem("grader fault", f"the grader failed: {result}", "Grade again.")
+        return Graded(problems=[problem], partners=blank.partners)
+    result.fingerprint, result.files = blank.fingerprint, blank.files
+    result.test_cells, result.partners = blank.test_cells, blank.partners
+    return result
 
 
 def _is_current(course: Course, name: str, page: Submission, fingerprint: str) -> bool:
@@ -98,12 +103,10 @@ def _is_current(course: Course, name: str, page: Submission, fingerprint: str) -
     )
 
 
-def _fault(graded: Graded) -> str:
-    ours = (p.text for p in graded.problems if isinstance(p, Problem) and p.kind == FAULT)
-    return next(ours, "")
-
-
-def _remove_view(course: Course, name: str) -> None:
+def _withdraw(course: Course, name: str, page: Submission, parts: list[Part]) -> None:
+    """Take away the automatic marks and the notebooks of work that is no longer this student's."""
+    if page.entries:
+        write_gradebook(course, {name: with_result(page, Graded(), parts)[0]})
     shutil.rmtree(course.autograded(name), ignore_errors=True)
     with suppress(OSError):  # it may hold other assignments
         course.autograded(name).parent.rmdir()

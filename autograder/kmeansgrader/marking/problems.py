@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 NOTHING_HANDED_IN = "nothing handed in"
 NOT_GRADED = Problem("not graded", "not graded yet", "Grade again.", can_accept=False)
-Problem.first_sentence = property(lambda self: self.text)  # type: ignore
 
 
 def find_problems(marks: "StudentMarks", flagged: set[str]) -> list[Problem]:

@@ -12,10 +12,11 @@ from ..marking.problems import NOTHING_HANDED_IN
 from ..wording import number, plural, some
 from . import write_results
 from .history import record_export
+from .pages import feedback_text
 from .returns import feedback_zip
 from .scores import csv_text
 
-GRADES, FEEDBACK = "lms-import.csv", "feedback.zip"
+GRADES, FEEDBACK, MAIL = "lms-import.csv", "feedback.zip", "mail-merge.csv"
 
 
 def export(
@@ -38,7 +39,7 @@ def _export(
     name: str | None,
     scale: bool,
 ) -> list[str]:
-    for stale in (GRADES, FEEDBACK):  # so that a refused export leaves no file to upload
+    for stale in (GRADES, FEEDBACK, MAIL):  # so that a refused export leaves no file to upload
         (course.results / stale).unlink(missing_ok=True)
     out_of = marks.programs_out_of if programs_only else marks.out_of
     points, held = _sort_out(marks, roster, programs_only)
@@ -61,6 +62,9 @@ def _export(
     write_whole(course.results / GRADES, csv_text(rows))
     archive, reached = feedback_zip(marks, roster, list(points), programs_only)
     write_whole(course.results / FEEDBACK, archive)
+    # A page that partners may read too has no personal marks; with programs only, none are sent.
+    students = [marks.students[key] for key in points if reached.get(key, True)]
+    unreached = [] if programs_only else [s for s in students if s.student.has_work]
     count = f"{len(points)} of {plural(len(marks.students), 'student')}"
     lines.insert(0, f"Exported {count} to '{column}', out of {number(out_of)}.")
     if over := [key for key, value in sent.items() if value > out_of]:
@@ -74,7 +78,7 @@ def _export(
         *record_export(course, column, points),
         f"Grades:   {course.results / GRADES}",
         f"Feedback: {course.results / FEEDBACK}",
-        *_undelivered(marks, list(points), reached, programs_only),
+        *_mail_merge(course, unreached),
     ]
 
 
@@ -113,12 +117,14 @@ def _scaled(
     return {key: round(value * (item.maximum or 0) / out_of, 2) for key, value in points.items()}
 
 
-def _undelivered(
-    marks: ClassMarks, exported: list[str], reached: dict[str, bool], programs_only: bool
-) -> list[str]:
-    lines = []
-    if any(reached.values()) and not programs_only:
-        lines.append("  Where a whole team may read it, the page leaves out personal marks.")
-    if rest := [k for k in exported if k not in reached and marks.students[k].student.has_work]:
-        lines.append(f"  Not in it, having no upload of their own: {some(rest)}.")
-    return [*lines, "  Everyone's own full page is in results/feedback."] if lines else []
+def _mail_merge(course: Course, students: list[StudentMarks]) -> list[str]:
+    """Write a table of these students' own marks and comments, and say what to do with it."""
+    if not students:
+        return []
+    rows = [[s.student.id, s.student.name, s.student.email, feedback_text(s)] for s in students]
+    table = csv_text([["student", "name", "email", "feedback"], *rows])
+    write_whole(course.results / MAIL, table.encode("utf-8-sig"))  # or Excel garbles accents
+    return [
+        f"To mail:  {course.results / MAIL}",
+        f"  The LMS cannot give {some(row[0] for row in rows)} a page of their own: send these.",
+    ]
