@@ -1,5 +1,6 @@
 """Sharing the teams among the cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -71,6 +72,7 @@ def _end_with_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # what a fork has inherited is the parent's to close
     signal.signal(signal.SIGINT, lambda *_: os._exit(1))  # Ctrl+C: the parent does the talking
     threading.Thread(target=wait, daemon=True).start()
 
