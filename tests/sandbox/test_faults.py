@@ -1,6 +1,7 @@
 """A failure of the grader or its machine, at any step, is never the student's."""
 
 import errno
+import gc
 import os
 import shutil
 import signal
@@ -116,6 +117,19 @@ def test_a_dead_fork_server_is_replaced(code, attempt, tmp_path):
         sandbox.worker.kill()
         function("1")
     assert attempt(launcher, "os.getppid()") != server
+
+
+@forking
+def test_a_forked_grader_leaves_its_parents_launcher_alone(attempt, tmp_path):
+    launcher = Launcher(tmp_path, confined=False)
+    server = attempt(launcher, "os.getppid()")
+    if not (child := os.fork()):
+        signal.alarm(30)
+        del launcher
+        gc.collect()
+        os._exit(0)
+    assert os.waitpid(child, 0)[1] == 0
+    assert attempt(launcher, "os.getppid()") == server
 
 
 def test_a_kill_at_any_message_of_a_grading_gives_no_mark(graded, monkeypatch):

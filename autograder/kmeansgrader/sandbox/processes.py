@@ -61,7 +61,7 @@ class Starter:
         self._server: psutil.Popen | None = None
         with our_fault():
             self._root = Path(tempfile.mkdtemp(prefix="kmeans-")).resolve()
-        weakref.finalize(self, shutil.rmtree, self._root, ignore_errors=True)
+        self._at_end(partial(shutil.rmtree, self._root, ignore_errors=True))
 
     def start(self, files: dict[str, bytes]) -> Started:
         """A new worker, in a scratch folder of its own that holds these files."""
@@ -76,12 +76,17 @@ class Starter:
             # In a virtual environment on Windows, the worker is a child of `child`.
             return Started(_ready(child.stdout), child.stdin, child.stdout, scratch, child.wait)
 
+    def _at_end(self, tidy: Callable[[], None]) -> None:
+        """Tidy up when this is dropped, but not when a forked grader drops its copy."""
+        owner = os.getpid()
+        weakref.finalize(self, lambda: tidy() if os.getpid() == owner else None)
+
     def _forked(self, scratch: Path) -> Started:
         if not self._server or self._server.poll() is not None:
             self._control, theirs = socket.socketpair()
             with theirs:
                 self._server = self._python("", theirs.fileno())
-            weakref.finalize(self, _stop, self._control, self._server)
+            self._at_end(partial(_stop, self._control, self._server))
             with self._server.stdout as output:
                 _ready(output)
         with ExitStack() as their_ends:
