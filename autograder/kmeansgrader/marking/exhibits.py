@@ -18,7 +18,7 @@ from kmeanslab.project import REPORT, WORKSHEET
 
 from ..course import Course
 from ..grading.classlist import Student
-from ..view.answers import handed_in_answers, pictures_in
+from ..view.answers import answers_in, pictures_in, read_notebooks
 from ..view.documents import WORKSHEET_ITEM, documents_in, worksheet_html
 from ..wording import title
 from .criteria import Question, is_written
@@ -46,7 +46,7 @@ class HandIn:
     ) -> None:
         self._folder, self._marks, self._pictures = course.submitted(student.work), marks, pictures
         self._shape, self._documents = course.shape, documents_in(self._folder)
-        self._found = handed_in_answers(course, self._folder)
+        self._found = answers_in(course, read_notebooks(course, student)[0])
         self._answers = {k: v for one in self._found.values() for k, v in one.answers.items()}
         self._answered = [name for name, cells in self._answers.items() if is_answered(cells)]
         self._in_word = any(

@@ -1,7 +1,6 @@
 """A hand-in's written answers and pictures, as every page of the marker's shows them."""
 
 from base64 import b64encode
-from contextlib import suppress
 from mimetypes import guess_type
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
@@ -35,17 +34,6 @@ def answers_in(course: Course, notebooks: dict[str, list[Cell]]) -> dict[str, Fo
     """The answers for each released notebook. One that is not among these has none."""
     released = Shape.of(course.release).cells
     return {name: find_answers(notebooks.get(name, []), released[name]) for name in released}
-
-
-def handed_in_answers(course: Course, folder: Path) -> dict[str, Found]:
-    """The answers in a folder of submitted/, by notebook. An unreadable one has none."""
-    wordings, found = Wordings(course), {}
-    for name, released in wordings.released.items():
-        cells = []
-        with suppress(UnreadableNotebook):  # grading reports it
-            cells = wordings.brought_up_to_date(read_cells(folder / name))
-        found[name] = find_answers(cells, released)
-    return found
 
 
 def pictures_in(folder: Path) -> PictureFinder:

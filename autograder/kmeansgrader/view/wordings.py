@@ -17,7 +17,7 @@ class _Record:
 class Wordings:
     def __init__(self, course: Course) -> None:
         self._path = course.records / "wordings.json"
-        self.released = Shape.of(course.release).cells
+        self.released = Shape.of(course.release).cells  # by notebook
         self._now = {
             f"{name} {cell.id}": cell.source
             for name, cells in self.released.items()
