@@ -56,6 +56,24 @@ def test_a_marker_corrects_their_ticks_and_an_older_file_does_not_undo_that(room
     assert room.points("cy") == [4, 4, 4, 0, 2]
 
 
+def test_a_step_that_was_undone_is_not_a_zero(room):
+    room.run("marks", "--markers", "ana")
+    path, step = room.saved("ana"), room.steps("ana")["cy", "teamwork"]
+    path.write_text(json.dumps({"marker": "ana", "boxes": [step["mark"] | {"at": 1}]}))
+    assert "Entered 0 marks" in room.run("marks", path)
+
+
+def test_a_roster_with_sections_shares_the_work_by_section(room, tmp_path):
+    rows = ["ada,Ada Example,L1", "ben,Ben Sample,L1", "cy,Cy Mock,L2", "dee,Dee Trial,L2"]
+    (tmp_path / "roster.csv").write_text("\n".join(["Username,Name,Section", *rows]))
+    room.run("grade", "--roster", tmp_path / "roster.csv", "--unconfined")
+    room.run("marks", "--markers", "ana,bo")
+    shares = to_do(room, "ana", "bo")
+    assert len({marker for (student, _), marker in shares.items() if student < "c"}) == 1
+    assert shares["ada", "results_start"] != shares["cy", "results_start"]
+    assert "--markers ana,bo" in room.text("summary.html")
+
+
 def test_ticks_neither_undo_nor_contradict_a_mark_given_in_another_way(room):
     room.run("marks", "--markers", "ana")
     room.in_formgrader("cy", "teamwork", 1)

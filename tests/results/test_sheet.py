@@ -134,6 +134,14 @@ def test_the_sheet_brings_its_marks_back_to_an_older_gradebook(
     assert "Entered 0 marks" in read(desk, sheet)
 
 
+def test_a_new_id_does_not_pass_for_an_older_gradebook(desk):
+    desk.mark("cy", results=1)
+    write_sheet(desk.course)
+    desk.hand_in("cmock", name="Cy Mock")
+    desk.mark("cmock", results=2)
+    assert "Entered 0 marks" in read(desk, fill(desk, "one.xlsx", cy={"student": "Cy Mock"}))
+
+
 def test_a_mark_out_of_another_maximum_is_not_entered(desk):
     desk.mark("ada", results=4)
     write_sheet(desk.course)

@@ -53,11 +53,16 @@ class HandIn:
             path.suffix.lower() not in (".pdf", ".xlsx") for path in self._documents
         )
         listed = read_team(answer_text(self._answers.get("team", []))).members
-        self.names = {member.username.casefold(): member.name for member in listed}
+        self._listed = {member.username.casefold(): member.name for member in listed}
         self.files = {
             path.name: quote(f"../../{path.relative_to(course.root).as_posix()}")
             for path in self._documents
         }
+
+    def called(self, key: str) -> str:
+        """A student's name in the class list, the name that their team gave, and their id."""
+        names = [self._marks.students[key].student.name, self._listed.get(key.casefold()), key]
+        return " / ".join(dict.fromkeys(filter(None, names)))
 
     def exhibit(self, question: Question, student: StudentMarks) -> Exhibit:
         part = question.part
@@ -95,7 +100,7 @@ class HandIn:
     def _written(self, question: Question, names: list[str]) -> Exhibit:
         homes = {self._shape.notebook_of(name) for name in question.cells} & set(self._found)
         stray = [cell for home in sorted(homes) for cell in self._found[home].stray]
-        beside = self._figures(question.cells[0]) if len(question.cells) == 1 else ""
+        beside = self._figures(question.cells[-1])
         beside += _folded("Text under no question", self._cells_html(stray))
         if question.part.name == "results" and "tools" in self._answered:
             beside += _folded("Tools and help that they used", self._html("tools"))

@@ -111,7 +111,7 @@ class Reader:
         box = Box(student, student.marks[saved.part], saved.kind, saved.cell)
         note = Note(_tidy(saved.text, box), by, saved.at, saved.answer, question.title, saved.ticks)
         last = box.note if box.note.by == by else Note()
-        if last.at >= saved.at or (box.kind == "mark" and not note.text):
+        if last.at >= saved.at or (box.kind != "comment" and not note.text):
             return
         same_scale = saved.out_of == question.part.out_of
         if box.kind == "ticks":
@@ -153,10 +153,11 @@ class Reader:
         if not (student := self._student(about[STUDENT], where) if filled else None):
             return
         is_plain = CARRIED not in about and "to look at" not in about
-        carried = Carried(time.time(), {}) if is_plain else self._carried(student, about)
+        carried = Carried(time.time()) if is_plain else self._carried(student, about)
         # A gradebook that has not heard of this sheet is an older copy that was put back.
-        overrules = is_plain or carried.at > last_sheet(student)
-        if overrules and not is_plain:
+        is_news = carried.student == student.student.id and carried.at > last_sheet(student)
+        overrules = is_plain or is_news
+        if is_news:
             self.sheets[student.student.id] = carried.at
         for column, heading, text in filled:
             box, (was, answer) = column.box(student), carried.boxes.get(column.name, ("", ""))
@@ -198,7 +199,7 @@ class Reader:
             key = f"{student.student.id}/{column.name}"
             was = record.get("held", {}).get(key, "") if column.box(student).held else ""
             boxes[column.name] = gist(was), record.get("answers", {}).get(key, "")[:12]
-        return Carried(0, boxes)
+        return Carried(0, boxes=boxes)
 
 
 def quoted(text: str) -> str:

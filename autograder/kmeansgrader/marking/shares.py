@@ -1,9 +1,30 @@
 """Sharing the marking out evenly, so that each marker has whole questions or whole sections."""
 
+import secrets
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from ..course import Course
+from ..records import read_record, write_record
 
 SLACK = 1.1  # how far over an even share a marker may go, to keep a group whole
+
+
+@dataclass
+class Shares:
+    """Who marks what."""
+
+    course: str = field(default_factory=lambda: secrets.token_hex(8))  # browsers file work by it
+    markers: list[str] = field(default_factory=list)
+    by: str = ""  # "question" or "section"
+    jobs: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, course: Course) -> "Shares":
+        return read_record(course.records / "shares.json", cls) or cls()
+
+    def save(self, course: Course) -> None:
+        write_record(course.records / "shares.json", self)
 
 
 @dataclass(frozen=True)

@@ -56,9 +56,8 @@ class Carried(msgspec.Struct):
     """What a row says about itself, in a hidden column."""
 
     at: float  # when it was written
-    boxes: dict[
-        str, tuple[str, str]
-    ]  # by column: the gist of what it held, and the answer's digest
+    student: str = ""  # their id then
+    boxes: dict[str, tuple[str, str]] = {}  # by column: the gist of its value, the answer's digest
 
 
 def all_columns(marks: ClassMarks) -> list[Column]:
@@ -96,7 +95,9 @@ def workbook(
         boxes = {column.name: column.box(student) for column in columns}
         for place, box in enumerate(boxes.values(), len(ABOUT) + 1):
             _box(sheet.cell(row, place), box)
-        carried = Carried(now, {name: (gist(box.held), box.answer) for name, box in boxes.items()})
+        carried = Carried(
+            now, me.id, {name: (gist(box.held), box.answer) for name, box in boxes.items()}
+        )
         sheet.cell(row, len(widths) + 1).value = msgspec.json.encode(carried).decode()
     for place, column in enumerate(columns, len(ABOUT) + 1):
         if column.kind == "mark":

@@ -8,6 +8,7 @@ from statistics import mean, median
 from ..course import Course
 from ..marking.marks import ClassMarks, StudentMarks
 from ..marking.problems import NOTHING_HANDED_IN
+from ..marking.shares import Shares
 from ..overrides import FILE as OVERRIDES
 from ..overrides import override_line
 from ..problems import Problem
@@ -42,8 +43,9 @@ def next_steps(
         steps.append(f"Settle {plural(len(attention), 'student')}: {some(attention)}.")
     if left := left_to_mark(marks):
         count = plural(sum(map(len, left.values())), "mark")
+        markers = ",".join(Shares.of(course).markers) or "me"
         steps.append(
-            f"Give {count}: on a page from `{course.command('marks', '--markers', 'me')}`, "
+            f"Give {count}: on a page from `{course.command('marks', '--markers', markers)}`, "
             f"on the sheet from `{course.command('marks')}`, or in formgrader."
         )
     if missing := [student.student.id for student in undecided_missing(marks)]:
