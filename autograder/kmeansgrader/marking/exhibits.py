@@ -107,9 +107,11 @@ class HandIn:
         headed = (f"<h3>{escape(title(name))}</h3>{self._html(name)}" for name in names)
         exhibit = Exhibit(self._html(names[0]) if len(names) == 1 else "".join(headed), beside)
         if not set(names) & set(self._answered):
-            exhibit.is_blank = not (stray or self._in_word or any(map(self._may_be_a_pdf, homes)))
-            look = "" if exhibit.is_blank else " Look in their files, and at any text beside this."
-            exhibit.answer += _notice(f"No answer was found in the notebook.{look}")
+            is_deleted = not all(map(self._answers.get, names))  # it may be in the answer above
+            elsewhere = stray or is_deleted or self._in_word or any(map(self._may_be_a_pdf, homes))
+            exhibit.is_blank = not elsewhere
+            look = " Look in their files, their other answers and any text beside this."
+            exhibit.answer += _notice("No answer was found here." + (look if elsewhere else ""))
         return exhibit
 
     def _may_be_a_pdf(self, notebook: str) -> bool:
