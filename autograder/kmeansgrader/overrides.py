@@ -26,8 +26,8 @@ ADJUSTMENT = re.compile(
 )
 # What would go on with the amount, as in "-1 1/2", "-10 percent" or "-2 per day".
 MORE_AMOUNT = re.compile(
-    r"[^\w\"“'(]*(?:[\d¼½¾⅓⅔%‰]|(?:per|percent\w*|pct|pc|pro[cz]ent|po(?:u)?r ?c\w+|and|plus|minus|times|x"
-    r"|half|halves|quarters?|thirds?|(?:out )?of|each|every|a day|days?|letters?|grades?)\b)",
+    r"\W*(?:[\d¼½¾⅓⅔%]|(?:per|percent\w*|pct|pro[cz]ent|pou?r ?c\w+|and|plus|minus|times|x|half"
+    r"|quarters?|thirds?|(?:out )?of|each|every|a day|days?|letters?|grades?)\b)",
     re.IGNORECASE,
 )
 TEMPLATE = """\

@@ -45,7 +45,16 @@ def migrate(course: Course) -> None:
     uploader = {key: (readers.get(folder["upload"]) or [key])[0] for key, folder in folders.items()}
     for student in folders.keys() - store.folders.keys():
         own = [upload for upload in store.uploads if student in (readers[upload.label] or [])]
-        _clear(course, student, folders[student]["placed"], own, uploader[student] == student)
+        shared = set(folders[student]["found"]) & set(
+            folders.get(uploader[student], {}).get("placed", [])
+        )
+        _clear(
+            course,
+            student,
+            [*folders[student]["placed"], *shared],
+            own,
+            uploader[student] == student,
+        )
     people = [Person(key, [], student["name"]) for key, student in old["students"].items()]
     _name_uploaders(course, Directory(roster, people), uploader)
     collect(course, None)
