@@ -21,7 +21,7 @@ class Killed(BaseException):
     pass
 
 
-@pytest.mark.parametrize("killed_at", [0, 3, 30, 60])
+@pytest.mark.parametrize("killed_at", [3, 30, 50])
 def test_everyone_keeps_their_team_files_and_date(tmp_path, monkeypatch, killed_at):
     shutil.unpack_archive(Path(__file__).with_name("intake-format-1.tar.xz"), tmp_path)
     course, before = Course(tmp_path), snapshot(tmp_path / "submitted")
@@ -35,10 +35,9 @@ def test_everyone_keeps_their_team_files_and_date(tmp_path, monkeypatch, killed_
         return replace(*arguments)
 
     monkeypatch.setattr(Path, "replace", mortal)
-    try:
+    with pytest.raises(Killed):
         migrate(course)
-    except Killed:
-        migrate(course)
+    migrate(course)
     for download in (None, tmp_path / "download.zip"):
         if download:
             collect(course, download)
