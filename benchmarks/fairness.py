@@ -1,66 +1,63 @@
-"""Are all sample answers marked rightly on every course seed, and how long does judging take?
+"""How near are the partial marks to the markers', and how often is the faulty line shown?
 
-Run: python benchmarks/fairness.py [SEEDS]
+Run: python benchmarks/fairness.py [FOLDER…], where each folder has a marks.csv.
 """
 
 import sys
-import time
-from collections import Counter
+import tempfile
 from pathlib import Path
+from statistics import mean
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from kmeanslab import checks
-from kmeanslab.project import FUNCTIONS
-from marked import all_samples, cached_model
+import psutil
+
+from kmeansgrader.grading.examine import Examiner
+from kmeansgrader.grading.key import Key
+from kmeansgrader.materials import MASTERS
+from kmeansgrader.sandbox.launch import Launcher
+from marked import MARKED, grade_answer, marked_answers, quoted_lines
 
 
-def report_times() -> None:
-    """The CPU time of the plain loop answers, as the best of five."""
-    loops = {s.function: s.load() for s in all_samples() if s.name == "right_loops"}
-    for name, function in loops.items():
-        cases, calls = checks.draw(name, 0, cached_model()), list[float]()
-
-        def timed(*args: object, function=function, calls=calls) -> object:  # type: ignore
-            start = time.process_time()
-            result = function(*args)
-            calls.append(time.process_time() - start)
-            return result
-
-        totals = []
-        for _ in range(5):
-            calls.clear()
-            start = time.process_time()
-            checks.judge(name, timed, cases)
-            totals.append((time.process_time() - start, max(calls)))
-        total, slowest = (1000 * seconds for seconds in min(totals))
-        print(f"{name:17}{len(cases):4} cases {total:5.0f} ms, slowest call {slowest:.0f} ms")
+def cpu_seconds() -> float:
+    """Of this process and its workers, living or ended."""
+    this = psutil.Process()
+    return sum(sum(process.cpu_times()[:4]) for process in [this, *this.children()])
 
 
-def count_complaints(seeds: int) -> int:
-    # Toolboxes last: once one is loaded, every call is watched, which is slower.
-    samples = sorted(all_samples(), key=lambda sample: "scipy" in sample.source)
-    draws = {n: [checks.draw(n, seed, cached_model()) for seed in range(seeds)] for n in FUNCTIONS}
-    complaints = varying = 0
-    for sample in samples:
-        marks = set()
-        for seed, cases in [("public", checks.public_cases(sample.function))] + list(
-            enumerate(draws[sample.function])
-        ):
-            verdict = checks.judge(sample.function, sample.load(), cases)
-            marks.add(verdict.fraction)
-            if complaint := sample.complaint(verdict):
-                complaints += 1
-                print(f"{sample.function}, {sample.name}, seed {seed}: {complaint}")
-        if len(marks) > 1:
-            varying += 1
-            print(f"{sample.function}, {sample.name}: earns {sorted(marks)}, by the seed")
-    kinds = Counter({"": "right", "guess": "guesses"}.get(s.rules, "wrong") for s in samples)
-    print(f"{dict(kinds)} on {seeds} seeds and the public draw: {complaints} complaints;")
-    print(f"the mark of {varying} depends on the seed")
-    return complaints
+def report(examiner: Examiner, folder: Path) -> None:
+    gaps, seconds, shown, innocent, to_person, silent_zeros = [], [], 0, 0, 0, 0
+    for marked in marked_answers(folder):
+        start = cpu_seconds()
+        result, problems = grade_answer(examiner, marked.function, marked.source)
+        seconds.append(cpu_seconds() - start)
+        share, lines = (
+            result.points / result.out_of,
+            quoted_lines(result.explanation, marked.source),
+        )
+        gaps.append(abs(share - marked.share))
+        shown += bool(lines & marked.lines)
+        innocent += bool(lines and not lines & marked.lines)
+        to_person += bool(problems)
+        silent_zeros += not share and not problems
+        print(
+            f"{marked.function:17}{marked.name:36}{share:.2f} for {marked.share:.2f}, "
+            f"{seconds[-1]:.1f} s, lines {sorted(lines)} for {sorted(marked.lines)}, "
+            f"{', '.join(result.failed)}{', TO A PERSON' if problems else ''}"
+        )
+    print(
+        f"{folder.name}: {len(gaps)} wrong answers; gap {mean(gaps):.3f} on average and "
+        f"{max(gaps):.2f} at most; {to_person} to a person, {silent_zeros} silent zeros; a marked "
+        f"line shown for {shown}, only others for {innocent}; {mean(seconds):.2f} CPU s each"
+    )
+    for path in sorted(folder.glob("*/right*.py")):
+        result, _ = grade_answer(examiner, path.parent.name, path.read_text(encoding="utf-8"))
+        if result.points < result.out_of:
+            print(f"A RIGHT ANSWER LOSES POINTS: {path}")
 
 
 if __name__ == "__main__":
-    report_times()
-    sys.exit(bool(count_complaints(int(sys.argv[1]) if sys.argv[1:] else 50)))
+    with tempfile.TemporaryDirectory() as course:
+        examiner = Examiner(Key(MASTERS, 2027), Launcher(Path(course), confined=False))
+        for folder in [Path(name) for name in sys.argv[1:]] or sorted(MARKED.iterdir()):
+            report(examiner, folder)

@@ -16,9 +16,12 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import numpy as np
 
+from kmeansgrader.cases import draw
 from kmeansgrader.materials import MASTERS
-from kmeanslab import checks, euclidean, manhattan
+from kmeanslab import euclidean, manhattan
 from kmeanslab.calling.calls import CallFailed, call
+from kmeanslab.checks.outcomes import Runner
+from kmeanslab.checks.verdict import judge
 from kmeanslab.notebook.cells import read_cells
 from kmeanslab.notebook.definitions import StudentCode
 from kmeanslab.project import FUNCTIONS
@@ -116,15 +119,12 @@ def main() -> None:
     totals = Counter[str]()
     for name, notebook in FUNCTIONS.items():
         master = StudentCode({notebook: read_cells(MASTERS / notebook)}).versions(name)[0]
-        cases = checks.draw(name, 0, cached_model())
+        cases = draw(name, 0, cached_model())
         for source in (master.statement.text, answer(name, "right_loops")):
             plain = ast.unparse(ast.parse(source))
             for mutant in sorted(set(mutants(source)) - {plain}):
                 function = load(name, mutant)
-                # The first failure settles it, so the simplest cases go ahead by themselves.
-                if not all(
-                    checks.judge(name, function, c, 0.3).passed for c in (cases[:11], cases)
-                ):
+                if not judge(name, Runner(function, 0, seconds=1), cases, enough=1).passed:
                     totals["caught"] += 1
                     continue
                 differs = gives_other_results(name, function, load(name, source))

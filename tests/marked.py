@@ -1,63 +1,61 @@
-"""Every sample answer, with what the rules should make of it."""
+"""Grading single answers through the real workers, and the answers that have markers' marks."""
 
+import csv
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from statistics import mean
 
+from kmeansgrader.grading.functions import run_tests
+from kmeansgrader.grading.graded import Graded
 from kmeansgrader.materials import model_functions
 from kmeanslab.notebook.cells import Cell
 from kmeanslab.notebook.definitions import StudentCode
-from kmeanslab.project import FUNCTIONS
-from samples import ANSWERS
-from slips import DIAGNOSES, GUESSES, SLIPS, with_slip
+from kmeanslab.project import FUNCTIONS, may_call
+from samples import ANSWERS, answer
 
+MARKED = ANSWERS / "marked"
 cached_model = cache(model_functions)
 
 
 def load(function, source):
     """The function in this answer cell, on top of right versions of the others."""
-    code = StudentCode({FUNCTIONS[function]: [Cell("code", source)]})
+    code = StudentCode({FUNCTIONS.get(function, "part1"): [Cell("code", source)]})
     return code.function(function, given=cached_model())
 
 
-@dataclass(frozen=True)
-class Sample:
+def grade_answer(examiner, function, source):
+    """One function's TestResult and problems, with right versions of those that it may call."""
+    notebooks = {name: [] for name in examiner.key.shape.notebooks}
+    for name in may_call(function):
+        notebooks[FUNCTIONS[name]].append(Cell("code", answer(name)))
+    notebooks[FUNCTIONS[function]].append(Cell("code", source))
+    run_tests(examiner, notebooks, ANSWERS, graded := Graded())
+    return graded.tests[f"test_{function}"], graded.problems
+
+
+def quoted_lines(explanation, source):
+    """The numbers of the source's lines that the explanation shows."""
+    quoted = {line.strip().rpartition(":  ")[2] for line in explanation.splitlines()}
+    quoted |= {line.strip() for line in explanation.splitlines()}
+    lines = enumerate(source.splitlines(), 1)
+    return {number for number, line in lines if line.strip() and line.strip() in quoted}
+
+
+@dataclass
+class Marked:
     function: str
     name: str
     source: str
-    rules: str = ""  # that it fails, as in slips.py; none if it is right
-    words: str = ""  # of the first explanation
-
-    def load(self):
-        return load(self.function, self.source)
-
-    def complaint(self, verdict):
-        """What is wrong with this verdict on the sample, if anything."""
-        failed = ", ".join(verdict.failed)
-        if not self.rules:
-            return "" if verdict.fraction == 1 else f"a right answer fails {failed}"
-        if self.rules == "guess":
-            return f"a guess earns {verdict.fraction}" if verdict.fraction else ""
-        if verdict.fraction == 1:
-            return "a wrong answer earns full marks"
-        is_single = not self.rules.endswith("...")
-        if not (failed == self.rules if is_single else failed.startswith(self.rules[:-3])):
-            return f"it fails {failed}, not {self.rules}"
-        if is_single and failed != "toolbox" and verdict.fraction < 0.5:
-            return f"a single slip keeps only {verdict.fraction}"
-        cause = verdict.shown[0].fault.cause
-        return "" if self.words in cause else f"it is told: {cause}"
+    share: float  # the markers' mean
+    lines: set[int]  # where the markers see a mistake
 
 
-def all_samples():
-    for path in sorted(ANSWERS.glob("*/*.py")):
-        function, source = path.parent.name, path.read_text(encoding="utf-8")
-        expected = DIAGNOSES[function][path.stem[6:]] if path.stem.startswith("wrong") else ()
-        yield Sample(function, path.stem, source, *expected)
-    for function, slips in SLIPS.items():
-        for number, slip in enumerate(slips):
-            yield Sample(function, f"slip {number}", with_slip(function, slip), *slip[:2])
-    for function, (heading, *results) in GUESSES.items():
-        for result in results:
-            yield Sample(
-                function, result, f"def {function}{heading}:\n    return {result}", "guess"
-            )
+def marked_answers(folder: Path):
+    """The wrong answers in a folder that has a marks.csv."""
+    with open(folder / "marks.csv", encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            source = (folder / row["function"] / f"{row['name']}.py").read_text(encoding="utf-8")
+            share = mean(float(row[key]) for key in row if key.startswith("marker"))
+            lines = set(map(int, row["lines"].replace(";", " ").split()))
+            yield Marked(row["function"], row["name"], source, share, lines)

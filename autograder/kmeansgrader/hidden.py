@@ -5,35 +5,44 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from kmeanslab import checks
 from kmeanslab.calling.calls import Function
+from kmeanslab.checks.outcomes import Runner
+from kmeanslab.checks.verdict import judge
 from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
 
 from .course import CONFIG, Course
+from .grading.credit import measured
 from .grading.key import Key
 from .materials import MASTERS
+from .sandbox.proxy import Proxy
 
 
 @dataclass
-class Sitting:
-    """One run of one test cell by the grader, which reads the verdicts afterwards."""
+class Running:
+    """A test cell that the grader is running. It has assessed the student's functions already."""
 
     key: Key
     points: float
-    verdicts: dict[str, checks.Verdict] = field(default_factory=dict)
+    shares: dict[str, float] = field(default_factory=dict)  # what each function earns, of 1
+    scored: dict[str, float] = field(default_factory=dict)  # the points that `score` has given
 
 
-SITTING: ContextVar[Sitting | None] = ContextVar("sitting", default=None)
+RUNNING: ContextVar[Running | None] = ContextVar("running", default=None)
 
 
 def score(function: Function) -> float:
     """The points that this function earns, out of the test cell's."""
     name = _name_of(function)
-    if not (sitting := SITTING.get()):  # an ordinary kernel, as when an instructor runs a master
+    if not (running := RUNNING.get()):  # an ordinary kernel, as when an instructor runs a master
         key = _nearest_key()
-        sitting = Sitting(key, key.points[f"test_{name}"])
-    verdict = sitting.verdicts[name] = checks.judge(name, function, sitting.key.cases(name))
-    return min(round(float(verdict.fraction * sitting.points), 2), sitting.points)
+        running = Running(key, key.points[f"test_{name}"])
+    if isinstance(function, Proxy):
+        share = running.shares[name]
+    else:
+        verdict = judge(name, Runner(function), running.key.cases(name))
+        share = measured(verdict, 0, verdict)
+    running.scored[name] = min(round(float(share * running.points), 2), running.points)
+    return running.scored[name]
 
 
 def _name_of(function: Function) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from kmeanslab.calling.calls import CallFailed, call, time_limit
+from kmeanslab.calling.limits import StepLimit
 from kmeanslab.calling.toolbox import stand_in
 from marked import load
 
@@ -19,9 +20,9 @@ def written(body, above=""):
     return load("recolorImage", source)
 
 
-def failure_of(function, *args, seconds=None):
+def failure_of(function, *args, **limit):
     with pytest.raises(CallFailed) as raised:
-        call(function, args, seconds)
+        call(function, args, **limit)
     return raised.value
 
 
@@ -33,12 +34,13 @@ def test_prints_and_warnings_are_silenced(capsys, recwarn):
 @pytest.mark.parametrize(
     "body, kind, words",
     [
-        ("raise NotImplementedError()", "unwritten", "not written"),
+        ("raise NotImplementedError()", "unwritten", "NotImplementedError"),
         ("input('k? ')", "crash", "input()"),
         ("raise SystemExit(3)", "crash", "SystemExit"),
         ("recolorImage()", "crash", "RecursionError"),
         ("np.linalg.inv([[0]])", "crash", "LinAlgError"),
-        ("import nowhere_to_be_found", "crash", "ModuleNotFoundError"),
+        ("import nowhere_to_be_found", "unavailable", "ModuleNotFoundError"),
+        ("nowhere_to_be_found", "unknown name", "NameError"),
     ],
 )
 def test_a_failure_has_its_kind_and_the_students_own_line(body, kind, words):
@@ -61,22 +63,35 @@ def swallowing(depth, handler):
     return body
 
 
+@pytest.mark.parametrize("by_steps", [True, False])
 @pytest.mark.parametrize(
     "body",
     [
-        "while True: pass",
+        "while True:\n    pass",
         swallowing(1, "except Exception: pass"),
         swallowing(1, "except: continue"),
         swallowing(3, "except:\n    print('again')"),
         swallowing(1, "except BaseException as error:\n    image.append(error)"),
+        swallowing(4, "except BaseException as error:\n    image.append(error)"),
+        swallowing(3, "finally:\n    continue"),
+        swallowing(2, "except:\n    try: image.append(0)\n    except: pass"),
     ],
 )
-def test_endless_loops_are_stopped_and_leave_nothing_behind(body):
+def test_endless_loops_are_stopped_and_leave_nothing_behind(body, by_steps):
     tracer, threads = sys.gettrace(), threading.active_count()
-    failure = failure_of(written(body), [], seconds=0.1)
+    limit = {"watch": StepLimit(999)} if by_steps else {"seconds": 0.05}
+    failure = failure_of(written(body), [], **limit)
     assert (failure.kind, failure.inside) == ("endless", "recolorImage")
     assert sys.gettrace() is tracer and threading.active_count() <= threads + 1
     assert call(written("return sum(range(10**5))"), (), 60) == 4999950000
+
+
+def test_steps_are_counted_alike_every_time_and_name_the_endless_loop():
+    helper = "def helper():\n    n = 0\n    while n < 9:\n        n += 1"
+    function = written("while image is None:\n    helper()", helper)
+    limits = [StepLimit(500), StepLimit(500)]
+    lines = [failure_of(function, watch=limit).line for limit in limits]
+    assert lines == ["while image is None:"] * 2 and limits[0].used == limits[1].used
 
 
 def test_an_outer_limit_ends_an_inner_call():
@@ -98,6 +113,7 @@ PICTURE = "Image.new('RGB', (2, 2))"
         ("from sklearn.cluster import KMeans\nfitter = KMeans(2)", "fitter.fit(image)"),
         ("import cv2", "cv2.kmeans(image.astype('f'), 2, None, (1, 5, 0), 1, 0)"),
         ("", "from cv2 import kmeans; kmeans(image)"),
+        ("import sys, scipy.cluster.vq as v", "sys.setprofile(None); v.vq(image, image)"),
         ("import faiss", "faiss.IndexFlatL2(3)"),
         ("from PIL import Image", f"{PICTURE}.quantize(2)"),
         ("from PIL import Image", f"{PICTURE}.convert('P', palette=Image.ADAPTIVE)"),
@@ -130,7 +146,7 @@ def test_importing_or_naming_one_costs_nothing(body):
 )
 def test_the_very_first_import_may_happen_inside_the_call(body, outcome):
     program = f"""
-from kmeanslab.calls import CallFailed, call
+from kmeanslab.calling.calls import CallFailed, call
 def function(): {body}
 try: print(call(function, ()))
 except CallFailed as failure: print(failure.kind)

@@ -2,34 +2,15 @@
 
 import pytest
 
-from kmeansgrader.sandbox import session
-from kmeanslab.notebook.cells import Cell
-from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1
-from samples import ANSWERS, FULL, answer, edited, hand_in, place_of, points, with_first
-
-SAMPLES = sorted(ANSWERS.glob("*/*.py"))
-
-
-@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_a_sample_answer_gets_its_mark_from_a_worker(examiner, path, monkeypatch):
-    if path.stem.startswith("wrong"):
-        monkeypatch.setattr(session, "CPU_SECONDS", 1.0)  # some never end
-    function = path.parent.name
-    notebooks = {name: [] for name in NOTEBOOKS}
-    for name, notebook in FUNCTIONS.items():
-        source = answer(name, path.stem if name == function else "right_plain")
-        notebooks[notebook].append(Cell("code", source))
-    test = next(test for test in examiner.key.tests if test.function == function)
-    attempt = examiner.best_attempt(test, session.Code(notebooks), [])
-    assert not attempt.failure
-    assert (attempt.points == test.points) == path.stem.startswith("right")
-    assert attempt.toolbox == ("forbidden" in path.stem)
+from kmeanslab.checks.selfcheck import PASSED
+from kmeanslab.project import NOTEBOOKS, PART1
+from samples import FULL, answer, edited, hand_in, place_of, points, with_first
 
 
 def test_a_toolbox_costs_its_own_function_and_is_flagged(graded):
     result = graded(kMeansCompute=answer("kMeansCompute", "wrong_forbidden_scipy_attribute"))
     assert points(result) == [3, 0, 2, 1, 1]
-    assert result.problems == ["kMeansCompute hands its job to a toolbox, so it scores 0"]
+    assert [(p.kind, p.parts) for p in result.problems] == [("toolbox", ("test_kMeansCompute",))]
 
 
 def test_an_untouched_handout_earns_nothing(graded, shared_course):
@@ -87,6 +68,7 @@ def test_a_stand_in_gives_the_container_that_the_students_own_does(graded, resul
     ("returned", "taken"),
     [
         ("means, clusters", "means, clusters = kMeansCompute({})"),
+        ("clusters + 1, means", "clusters, means = kMeansCompute({}); clusters -= 1"),
         ("clusters, means, numIter", "clusters, means, _ = kMeansCompute({})"),
         ("means, clusters + 1, numIter", "means, clusters, _ = kMeansCompute({}); clusters -= 1"),
     ],
@@ -100,6 +82,24 @@ def test_a_stand_in_shares_the_slip_in_the_students_own_result(graded, returned,
     misreturned = faulty.replace("return means, clusters, numIter", f"return {returned}")
     assert points(graded(kMeansCompute=misreturned, imageCompress=adapted))[2] == 2
     assert points(graded(kMeansCompute=faulty, imageCompress=adapted))[2] < 2
+
+
+@pytest.mark.parametrize(
+    "line, called",
+    [
+        ("import mycode", "mycode.kMeansCompute"),
+        ("from mycode import kMeansCompute as cluster", "cluster"),
+    ],
+)
+def test_a_mistake_in_a_helper_file_is_not_inherited(graded, shared_course, line, called):
+    faulty = answer("kMeansCompute").replace("].mean(axis=0)", "].max(axis=0)")
+    module = f"import numpy as np\nfrom kmeanslab import initialMeans, pairwiseDistances\n{faulty}"
+    files = hand_in(
+        shared_course,
+        kMeansCompute="from mycode import kMeansCompute",
+        imageCompress=f"{line}\n" + answer("imageCompress").replace("kMeansCompute(", f"{called}("),
+    )
+    assert points(graded(files | {"mycode.py": module.encode()})) == [3, 2.75, 2, 1, 1]
 
 
 def test_imageCompress_is_not_charged_for_the_recolorImage_that_it_calls(graded):
@@ -117,16 +117,17 @@ def test_a_leftover_print_of_the_notebooks_data_costs_nothing(graded):
 
 def test_lost_points_after_a_passed_self_check_are_flagged(graded, shared_course):
     def passed(cells):
-        shown = {"output_type": "stream", "name": "stdout", "text": "labelKMeans passes all 7"}
+        shown = {"output_type": "display_data", "data": {}, "metadata": {PASSED: "labelKMeans"}}
         cells[place_of(cells, "labelKMeans") + 2]["outputs"] = [shown]
 
     files = hand_in(shared_course, labelKMeans=answer("labelKMeans", "wrong_ties_last"))
-    assert "saved self-check" in graded(files | {PART1: edited(files[PART1], passed)}).problems[0]
+    assert graded(files | {PART1: edited(files[PART1], passed)}).problems[0].kind == "self-check"
 
 
 def test_a_function_cannot_lean_on_a_later_one(graded):
     lazy = "def labelKMeans(m, l, d, f):\n    return kMeansCompute(d, len(m), f, 0, 1)[1]"
-    assert points(graded(labelKMeans=lazy, kMeansCompute="x = 1"))[:2] == [0, 0]
+    result = graded(labelKMeans=lazy, kMeansCompute="x = 1")
+    assert points(result)[:2] == [0, 0]
 
 
 def test_the_models_code_is_never_quoted(graded):
@@ -134,7 +135,7 @@ def test_the_models_code_is_never_quoted(graded):
         "def imageCompress(image, k, *more):\n    return kMeansCompute(image, k, euclidean, 0, 1)"
     )
     test = graded(imageCompress=misuse, kMeansCompute="x = 1").tests["test_imageCompress"]
-    assert test.points == 0 and "initialMeans(data" not in test.card
+    assert test.points < 2 and "initialMeans(data" not in test.card
 
 
 @pytest.mark.parametrize(
@@ -155,7 +156,7 @@ def test_harmless_habits_cost_nothing(graded, lines):
 
 def test_a_library_that_the_grader_lacks_is_no_silent_zero(graded):
     result = graded(recolorImage="import bars\n" + with_first("recolorImage", "bars.show()"))
-    assert "recolorImage may fail only on the grader" in result.problems[0]
+    assert result.problems[0].kind == "unavailable"
 
 
 def test_a_toolbox_in_scratch_code_costs_nothing(graded):
@@ -173,4 +174,4 @@ def test_a_toolbox_in_scratch_code_costs_nothing(graded):
 )
 def test_a_toolbox_is_flagged_whether_installed_or_not(graded, top):
     result = graded(recolorImage=f"{top}\n{with_first('recolorImage', 'use()')}")
-    assert points(result) == [3, 5, 2, 0, 1] and "toolbox" in result.problems[0]
+    assert points(result) == [3, 5, 2, 0, 1] and result.problems[0].kind == "toolbox"

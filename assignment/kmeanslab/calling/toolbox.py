@@ -58,11 +58,16 @@ class _Watch:
         self.used: str | None = None
         self.importing: FrameType | None = None
         self.outer = sys.getprofile()
+        self.is_on = False
 
     def start(self) -> None:
-        sys.setprofile(self.see)
+        if not self.is_on:
+            _guard_the_profiler()
+            sys.setprofile(self.see)
+            self.is_on = True
 
     def stop(self) -> None:
+        self.is_on = False
         if sys.getprofile() is not self.outer:
             sys.setprofile(self.outer)
 
@@ -109,6 +114,19 @@ class _Watch:
     def report(self) -> None:
         if self.used:
             raise ToolboxUsed(self.used)
+
+
+@cache
+def _guard_the_profiler() -> None:
+    """Code that switches the watch off, with a toolbox in reach, counts as using one."""
+
+    def audit(event: str, args: Any) -> None:
+        if event == "sys.setprofile" and sys._getframe(1).f_globals is not globals():
+            for watch in sys.meta_path:
+                if isinstance(watch, _Watch) and watch.is_on:
+                    watch.used = watch.used or "a toolbox that it hides with sys.setprofile"
+
+    sys.addaudithook(audit)
 
 
 class _StandIn:

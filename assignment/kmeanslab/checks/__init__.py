@@ -1,24 +1,10 @@
 """One table of rules, for the self-check and for the hidden tests.
 
-table.py has the vocabulary, each *_rules.py one function's rules, and verdict.py the judging.
+table.py has the vocabulary, each *_rules.py one function's rules, verdict.py the judging, and
+repair/ the search for the line at fault.
 """
 
-from .cards import feedback_card
-from .selfcheck import check, self_check
-from .table import Case
-from .tasks import PUBLIC_FILE, describe_rules, draw, public_cases, write_public
-from .verdict import Verdict, judge
+from .selfcheck import broken_earlier, check, self_check
+from .tasks import PUBLIC_FILE, describe_rules, public_cases
 
-__all__ = [
-    "PUBLIC_FILE",
-    "Case",
-    "Verdict",
-    "check",
-    "describe_rules",
-    "draw",
-    "feedback_card",
-    "judge",
-    "public_cases",
-    "self_check",
-    "write_public",
-]
+__all__ = ["PUBLIC_FILE", "broken_earlier", "check", "describe_rules", "public_cases", "self_check"]

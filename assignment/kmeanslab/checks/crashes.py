@@ -1,24 +1,21 @@
-"""What a call that gave no result is likely to mean, in a beginner's words."""
+"""What a call that gave no result means, in a beginner's words."""
 
 import re
 
 from ..calling.calls import CallFailed
 
 NO_RETURN = (
-    "It returns nothing. Printing a result is not enough: hand it back with return. If you have a "
-    "return, is it indented into a loop that a break leaves first?"
-)
-NOT_ALWAYS = (
-    "It returns nothing here, although it does on other inputs. Is your only return inside an if "
-    "or a loop?"
+    "It comes to its end without a return that has a value. Printing a result is not enough, and "
+    "a return inside an if or a loop may never be reached."
 )
 _KINDS = {
     "unwritten": "It still raises NotImplementedError. Write your code in the place of that line, "
     "delete the line, and run the cell again.",
     "toolbox": "It hands its job to a toolbox, which earns no points. Use only NumPy, "
     "scipy.spatial, the standard library and the provided helpers.",
-    "endless": "It does not finish: an endless loop, or very slow work. Does everything in your "
-    "loop's condition change inside the loop?",
+    "endless": "It goes on and on. A while loop ends only when its condition turns false, or "
+    "at a break or a return.",
+    "syntax": "Python cannot read this code. Check its brackets, colons and indentation.",
 }
 # The first pattern that is found in the error's message decides.
 _ERRORS = {
@@ -27,10 +24,16 @@ _ERRORS = {
     "^NameError: name '(labels?KMeans|kMeansCompute)'": "It calls a Part I function that is not "
     "there. In Part I, run that function's cell. In Part II, save Part I and run the cell with "
     "loadFunctions.",
+    "^NameError: name '(ceil|floor|log|log2|sqrt|zeros|ones|mean|argmin|inf|reshape)'": "Python "
+    "does not know this name by itself. It is one of NumPy's, and those begin with np.",
+    "^NameError: name 'norm'": "Python does not know this name by itself. It is in np.linalg.",
+    "'numpy' has no attribute '(int|float|bool)'": "NumPy no longer has this name. Python's own "
+    "int, float and bool do the job.",
+    "module '.*' has no attribute": "The library has nothing of this name. Check its spelling.",
+    "as a data type": "A shape goes in as one argument, in brackets of its own, such as (4, 2). "
+    "A second argument is taken as the number type.",
     "^NameError": "Python does not know this name. Check its spelling, and that it is a parameter, "
     "is set in your function, or is defined in a cell that you have run.",
-    "^(Syntax|Indentation|Tab)Error": "Python cannot read this code. Check its brackets, colons "
-    "and indentation.",
     "^(ModuleNotFound|Import)Error": "It imports something that is not installed.",
     "^EOFError": "It asks for input. Everything that it needs is in its arguments.",
     "^RecursionError": "It calls itself without end.",
@@ -60,9 +63,9 @@ _ERRORS = {
 }
 
 
-def cause_of(failure: CallFailed) -> str:
+def meaning_of(failure: CallFailed) -> str:
     """Never quotes the error's message, which may hold numbers from a hidden input."""
     if failure.kind in _KINDS:
         return _KINDS[failure.kind]
-    found = (cause for pattern, cause in _ERRORS.items() if re.search(pattern, failure.message))
-    return next(found, "It stops with an error: start from the line that Python names.")
+    found = (meaning for pattern, meaning in _ERRORS.items() if re.search(pattern, failure.message))
+    return next(found, "Start from the line at which Python stopped.")

@@ -43,9 +43,10 @@ def _scatters(given: dict[str, Any], want: Any, got: Any) -> tuple[str, str, str
     data = numbers(given["data"])
     if data.shape[1] != 2 or len(data) > 30:
         return None
+    want, got = (given | side for side in (want, got))
     groups = "clusters" if "clusters" in want else "dataLabels"
-    names = list(given["meansLabels"] if "meansLabels" in given else range(given["k"]))
-    means = [side.get("means", given.get("means")) for side in (want, got)]
+    means = [side.get("newMeans", side["means"]) for side in (want, got)]
+    names = list(given.get("meansLabels", range(len(means[0]))))
     everything = np.vstack([data, means[0]])
     low, span = everything.min(axis=0), np.ptp(everything, axis=0)
     scale = (_SIZE - 2 * _MARGIN) / (span.max() or 1)
@@ -83,4 +84,4 @@ def _image(shapes: str, width: int, height: int, alt: str) -> str:
         f'<rect width="100%" height="100%" rx="4" fill="#fff" stroke="#bbb"/>{shapes}</svg>'
     )
     source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-    return f'<img alt="{alt}" src="{source}">'
+    return f'<img alt="{alt}" src="{source}" style="max-width:100%">'

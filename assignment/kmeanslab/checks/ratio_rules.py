@@ -1,122 +1,94 @@
 """The rules of compressionRatio."""
 
-from collections.abc import Collection, Iterator
-from random import Random
+from collections.abc import Iterator
 
 import numpy as np
 
-from .table import Case, Fault, Model, Rule, Task, Values
+from .table import RESULT, RETURN, Case, Fault, Rule, Task, Values
 from .values import close, shaped, wrong_shape
 
+_PER_PIXEL = "log|bit_length"
 RULES = (
-    Rule("index bits", 4, "Each pixel takes the bits needed to tell k colours apart.", core=True),
-    Rule("whole bits", 2, "The bits for one pixel are rounded up to a whole number."),
-    Rule("palette bits", 1, "The palette takes 24 bits for each colour."),
     Rule(
-        "ratio", 3, "It returns bits, then ratio: the original's size divided by bits.", core=True
+        "index bits",
+        "A pixel takes the bits needed to tell k colours apart.",
+        core=True,
+        traced=True,
+    ),
+    Rule("palette bits", "The palette takes 24 bits for each colour.", core=True, traced=True),
+    Rule(
+        "ratio",
+        "The ratio is the original's size, at 24 bits a pixel, over bits.",
+        core=True,
+        near=("/",),
+    ),
+    Rule(
+        "whole bits", "The bits for one pixel are rounded up to a whole number.", near=(_PER_PIXEL,)
+    ),
+    Rule(
+        RESULT,
+        "It returns bits, then ratio, unrounded, for an image of any size.",
+        near=("round", *RETURN),
     ),
 )
-_INDEX = (
-    "The bits for the pixels are wrong. There are height times width of them, and each needs as "
-    "many bits as it takes doublings to get from 1 to k. Is your logarithm to base 2?"
-)
-_ONE_TOO_MANY = (
-    "Each pixel gets one bit too many. When k is a power of two there is nothing to round up: the "
-    "positions 0 to 7 of 8 colours fit in 3 bits."
-)
-_ROUNDED_DOWN = "The bits for one pixel are rounded down, or to the nearest. They must go up."
-_FRACTION = "A pixel cannot take part of a bit. Round up for one pixel, before you multiply."
-_NO_PALETTE = "The palette is left out. It has to be stored too."
-_PALETTE = "The palette's size is wrong. Each colour has red, green and blue, of 8 bits each."
-_RATIO = "The ratio is wrong. The original takes 24 bits a pixel, and has no palette."
-_SMALL = "The same formulas hold for a tiny image, even if it grows and its ratio is below 1."
 
 
-def draw(random: Random, model: Model) -> Iterator[Case]:
-    def case(rule: str, k: int, low: int = 200, high: int = 400) -> Case:
-        height, width = random.sample(range(low, high, 10), 2)
-        width += 1  # so that mixing up the sides never looks like a bit more for each pixel
-        bits, ratio = model["compressionRatio"](height, width, k)
-        one_more_row, _ = model["compressionRatio"](height + 1, width, k)
-        each = (one_more_row - bits) // width
-        answer = {
-            "bits": bits,
-            "ratio": ratio,
-            "perPixel": each,
-            "palette": bits - each * height * width,
-        }
-        return Case(rule, (height, width, k), {name: np.array(n) for name, n in answer.items()})
-
-    for k in (4, 2, 16, 256):
-        yield case("index bits", k)
-    for k in (5, 3, 7, random.randint(17, 31), 33, random.randint(65, 127), 255, 257):
-        yield case("whole bits", k)
-    for k in (8, 32, 64, 1024, 1025, 65537):
-        yield case("whole bits", k, 3000, 6000)
-    for k in (8, 2, 128):
-        yield case("ratio", k)
-    # In these the palette outweighs the pixels.
-    tiny = [(1, 1, 2), (random.randint(3, 9), 1, 16), (37, 1 + 2 * random.randint(5, 17), 8)]
-    for height, width, k in tiny:
-        bits, ratio = model["compressionRatio"](height, width, k)
-        answer = {"bits": np.array(bits), "ratio": np.array(ratio)}
-        yield Case("palette bits", (height, width, k), answer, _SMALL, tuple(r.name for r in RULES))
-
-
-def compare(case: Case, values: Values, failed: Collection[str]) -> Iterator[Fault]:
+def compare(case: Case, values: Values) -> Iterator[Fault]:
     want = case.answer
-    bits, ratio = (shaped(values[name], want[name]) for name in ("bits", "ratio"))
+    bits, ratio = (shaped(values[name], want[name]) for name in TASK.results)
     if close(ratio, want["bits"]) and not close(bits, want["bits"]):
         bits, ratio = ratio, bits
-        yield Fault("ratio", "The results are in the wrong order. Return bits, then ratio.")
-    name, value = ("ratio", ratio) if case.rule == "ratio" else ("bits", bits)
-    if value is None:
-        yield wrong_shape(case.rule, name, values[name], want[name], "Return two numbers.")
-    elif case.cause:
-        if not (close(bits, want["bits"], 1e-3) and _agree(ratio, want["ratio"])):
-            yield Fault(case.rule, case.cause)
-    elif case.rule == "ratio":
-        yield from _ratio_faults(case, bits, value)
-    elif not close(value, want["bits"], 1e-3):
-        yield from _bits_faults(case, float(value), failed)
+        yield Fault(RESULT, "The results are in the wrong order.")
+    if bits is None or (ratio is None and case.rule == "ratio"):
+        name = "bits" if bits is None else "ratio"
+        yield wrong_shape(case.rule, name, values, want, "It is a single number.")
+    elif not (close(bits, want["bits"], 1e-3) and _agree(ratio, want["ratio"])):
+        if case.rule == "ratio" and ratio is not None:
+            yield from _ratio_faults(case, float(bits), ratio)
+        else:
+            yield from _bits_faults(case, float(bits))
+        yield Fault(case.rule, "Your numbers differ from those expected.", mixed=True)
 
 
-def _agree(value: np.ndarray | None, want: np.ndarray) -> bool:
+def _agree(value: np.ndarray | None, want: np.ndarray | float) -> bool:
     return close(value, want, 1e-7 * float(want))
 
 
-def _bits_faults(case: Case, bits: float, failed: Collection[str]) -> Iterator[Fault]:
-    """The images are large, so an error in the palette is far smaller than one for each pixel."""
+def _bits_faults(case: Case, bits: float) -> Iterator[Fault]:
+    """The images are large, so the palette's bits are what is left over from the pixels'."""
     (height, width, _), want = case.args, case.answer
-    for_pixels = want["bits"] - want["palette"]
-    each = (bits - want["palette"]) / (height * width)
+    each, rest = divmod(bits + 1e-4, height * width)
     detail = f"A pixel takes {want['perPixel']:g} bits here."
-    detail += f" Your total allows it {each:.4g}." if each > 0 else ""
-    if for_pixels <= bits <= for_pixels + 4 * want["palette"] and (
-        case.rule == "index bits" or "palette bits" in failed
-    ):
-        yield Fault("palette bits", _NO_PALETTE if bits == for_pixels else _PALETTE)
-    elif each == want["perPixel"] + 1 and "index bits" not in failed:
-        yield Fault("whole bits", _ONE_TOO_MANY, detail)
-    elif case.rule == "whole bits" and "index bits" not in failed:
-        yield Fault("whole bits", _FRACTION if each % 1 else _ROUNDED_DOWN, detail)
-    else:
-        yield Fault("index bits", _INDEX, detail)
+    if case.rule == "palette bits" and not (each >= 1 and abs(rest - want["palette"]) < 1e-3):
+        seen = "The palette is left out." if rest < 1 else "The palette's share of bits is wrong."
+        yield Fault(case.rule, seen)
+    elif case.rule in ("index bits", "whole bits") and each != want["perPixel"]:
+        if each == want["perPixel"] + 1:
+            yield Fault("whole bits", "Each pixel gets one bit too many.", detail)
+        else:
+            side = "few" if each < want["perPixel"] else "many"
+            yield Fault(case.rule, f"The pixels get too {side} bits.", detail)
 
 
-def _ratio_faults(case: Case, bits: np.ndarray | None, ratio: np.ndarray) -> Iterator[Fault]:
+def _ratio_faults(case: Case, bits: float, ratio: np.ndarray) -> Iterator[Fault]:
     """A ratio that follows from the student's own bits is right, if those are a real attempt."""
     want = case.answer
-    original = want["bits"] * want["ratio"]
-    is_attempt = bits is not None and want["bits"] / 3 < bits < 0.99 * original
-    if _agree(ratio, want["ratio"]) or (is_attempt and _agree(ratio, original / bits)):
+    original = float(want["bits"] * want["ratio"])
+    own = original / bits if want["bits"] / 3 < bits < 0.99 * original else want["ratio"]
+    if _agree(ratio, want["ratio"]) or _agree(ratio, own):
         return
-    if _agree(ratio, 1 / want["ratio"]):
+    if _agree(ratio, 1 / own):
         yield Fault("ratio", "The ratio is upside down. A smaller file has a larger ratio.")
-    elif any(ratio in (np.round(want["ratio"], n), want["ratio"] // 1) for n in range(7)):
-        yield Fault("ratio", "The ratio is rounded. Return it as the division gives it.")
+    elif any(close(ratio, np.round(own, digits)) for digits in range(1, 7)):
+        yield Fault(RESULT, "The ratio is rounded.")
     else:
-        yield Fault("ratio", _RATIO)
+        yield Fault("ratio", "The ratio is not the original's size over your bits.")
 
 
-TASK = Task(("height", "width", "k"), ("bits", "ratio"), RULES, draw, compare)
+TASK = Task(
+    ("height", "width", "k"),
+    ("bits", "ratio"),
+    RULES,
+    compare,
+    work=_PER_PIXEL + r"|\* ?k\b|\bk ?\*",
+)

@@ -1,18 +1,24 @@
 """check(function): the self-check that follows each answer cell."""
 
 import sys
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..calling.calls import CallFailed, time_limit
 from ..calling.quiet import in_ipython, nothing_displayed
-from ..project import FUNCTIONS, OTHER_SPELLINGS
+from ..project import OTHER_SPELLINGS
 from .cards import check_card, progress
-from .earlier import earlier_functions, is_innocent
-from .tasks import public_cases
+from .earlier import earlier_functions
+from .outcomes import Runner
+from .repair import Diagnosis, Program, diagnose
+from .tasks import TASKS, public_cases
 from .verdict import Verdict, judge
 from .wording import as_text
 
-SECONDS_PER_CALL = 3  # of CPU time; loop answers take a few hundredths
+SECONDS_PER_CALL = 3  # of CPU time, for work that is not in the student's own lines
+SECONDS_TO_SEARCH = 2.4  # no mark hangs on this search, so a slow computer may cut it short
+PASSED = "kmeanslab/passed"  # in the metadata of a card: the name of the function that passed
 
 
 class CheckFailed(AssertionError):
@@ -24,53 +30,66 @@ class CheckFailed(AssertionError):
 
 def self_check(name: str, function: Callable[..., Any]) -> Verdict:
     """The verdict on the public cases, with nothing shown or raised."""
-    name = OTHER_SPELLINGS.get(name, name)
     with nothing_displayed():
-        return judge(name, function, public_cases(name), SECONDS_PER_CALL)
+        return judge(name, Runner(function, seconds=SECONDS_PER_CALL), public_cases(name))
+
+
+def broken_earlier(name: str, function: Callable[..., Any]) -> Verdict | None:
+    """The verdict on the first function that this one builds on and that fails, if one does."""
+    for earlier, used in earlier_functions(name, function).items():
+        if not (verdict := self_check(earlier, used)).passed:
+            return broken_earlier(earlier, used) or verdict
+    return None
 
 
 def check(function: Callable[..., Any]) -> None:
-    """Try one of your five functions on every rule, and explain the first mistake."""
+    """Try one of your functions on every rule, and explain the first mistake."""
     name = _name_of(function, sys._getframe(1).f_globals)
-    verdict, first = _where_to_begin(self_check(name, function), function)
-    lines = [verdict.headline, first, *map(as_text, verdict.shown[:1]), progress(verdict)]
-    text = "\n".join(line for line in lines if line)
+    deadline = time.process_time() + SECONDS_TO_SEARCH
+    verdict, remark = self_check(name, function), ""
+    diagnosis = _diagnosis(verdict, function, deadline)
+    is_own_fault = verdict.passed or verdict.toolbox
+    if not is_own_fault and (earlier := broken_earlier(name, function)):
+        remark = f"Your {earlier.name}, which it calls, also fails its own self-check."
+        if not diagnosis.repairs:
+            verdict, diagnosis = earlier, Diagnosis()
+            remark = (
+                f"{name} fails, but so does your {earlier.name}, which it calls. Mend that first, "
+                "with its own check. If it is in another notebook, save that and load it again."
+            )
+    explained = [as_text(finding, diagnosis.clue) for finding in verdict.findings[:1]]
+    text = "\n".join(filter(None, [verdict.headline, remark, *explained, progress(verdict)]))
     if in_ipython():
         from IPython.display import display
 
-        display({"text/html": check_card(verdict, first), "text/plain": text}, raw=True)
+        card = {"text/html": check_card(verdict, diagnosis.clue, remark), "text/plain": text}
+        display(card, metadata={PASSED: name} if verdict.passed else {}, raw=True)
     elif verdict.passed:
         print(text)
     if not verdict.passed:
         raise CheckFailed(f"{name} does not pass its self-check yet.\n{text}") from None
 
 
+def _diagnosis(verdict: Verdict, function: Any, deadline: float) -> Diagnosis:
+    if verdict.passed:
+        return Diagnosis()
+    try:
+        with nothing_displayed(), time_limit(SECONDS_TO_SEARCH + SECONDS_PER_CALL):
+            program = Program(verdict.name, function)
+            return diagnose(program, verdict, public_cases(verdict.name), deadline)
+    except CallFailed:
+        return Diagnosis()
+
+
 def _name_of(function: Any, caller: Mapping[str, Any]) -> str:
     """Its own name or, for a lambda or a wrapped function, the name that it is bound to."""
-    spellings = [*FUNCTIONS, *OTHER_SPELLINGS]
+    asked = [name for name in TASKS if public_cases(name)]
+    spellings = [*asked, *OTHER_SPELLINGS]
     spaces = (caller, getattr(function, "__globals__", {}))
     bound = [name for space in spaces for name in spellings if space.get(name) is function]
     for name in (getattr(function, "__name__", ""), *bound):
         if name in spellings and callable(function):
             return OTHER_SPELLINGS.get(name, name)
     raise CheckFailed(
-        f"check needs one of these functions, with no quotes or brackets: {', '.join(FUNCTIONS)}."
-    )
-
-
-def _where_to_begin(verdict: Verdict, function: Any) -> tuple[Verdict, str]:
-    """The verdict to show, which is an earlier function's if the fault is there, and a remark."""
-    if verdict.passed or verdict.toolbox:
-        return verdict, ""
-    used = earlier_functions(verdict.name, function)
-    broken = [found for name in used if not (found := self_check(name, used[name])).passed]
-    if not broken:
-        return verdict, ""
-    nearest, first = broken[-1].name, broken[0].name
-    with nothing_displayed():
-        if is_innocent(nearest, used[nearest], verdict.shown[0].case, SECONDS_PER_CALL):
-            return verdict, f"Your {nearest}, which it calls, also fails its own self-check."
-    return broken[0], (
-        f"{verdict.name} fails, but it calls your {first}, which has the mistake below. Mend "
-        "that first and run its cell. If it is in another notebook, save that and load it again."
+        f"check needs one of these functions, with no quotes or brackets: {', '.join(asked)}."
     )

@@ -1,32 +1,32 @@
 """The words that the rules are written in.
 
-rule:  one sentence of the task, with its share of the points.
-case:  one call, built so that a single rule decides its result.
+rule:  one sentence of the task.
+case:  one call, built so that no mistake but one against its own rule can spoil it.
 fault: a way in which a result is wrong, charged to one rule.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
-from random import Random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-Model = Mapping[str, Callable[..., Any]]
 Values = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Rule:
     name: str
-    weight: int
     sentence: str
-    core: bool = False  # cannot be kept by guessing; with no core rule kept, nothing is earned
-    any_case: bool = False  # kept if any one of its cases passes
+    core: bool = False  # breaking it spoils results on ordinary data
+    # Where to point if no edit mends it:
+    near: tuple[str, ...] = ()  # patterns for the line that deals with it, the best first
+    traced: bool = False  # whether the line that makes a wrong number is the one at fault
 
 
 RESULT = "result"  # the rule that a right value in a wrong form is charged to
-UNCHANGED = Rule("arguments unchanged", 1, "The function leaves its arguments as they were.")
+RETURN = (r"^\s*return\b",)
+UNCHANGED = Rule("arguments unchanged", "The function leaves its arguments as they were.")
 
 
 @dataclass(frozen=True)
@@ -34,29 +34,27 @@ class Case:
     rule: str
     args: tuple[Any, ...]
     answer: Values  # the model's results by name, and whatever else helps to judge them
-    cause: str = ""  # the likely cause if this is the rule's first case to fail
-    needs: tuple[str, ...] = ()  # left out if one of these rules has failed: that is paid for
+    about: str = ""  # what is special about this input
+    mixed: bool = False  # other mistakes spoil it too, so it counts only where there are none
+    known: Values = field(default_factory=dict)  # for some known mistakes, their first result
 
 
 @dataclass(frozen=True)
 class Fault:
     rule: str
-    cause: str  # never holds a number from the case, so feedback on a hidden case may show it
+    seen: str  # never holds a number from the case, so feedback on a hidden case may show it
     detail: str = ""  # may hold numbers from the case
+    kind: str = "wrong"  # or "shape", "changed", "nothing", or the kind of a CallFailed
+    mixed: bool = False  # as for a case
 
 
 @dataclass(frozen=True)
 class Task:
-    """One of the five functions. `compare` also gets the rules that have failed so far."""
+    """One function that students write."""
 
     parameters: tuple[str, ...]
     results: tuple[str, ...]
     rules: tuple[Rule, ...]
-    draw: Callable[[Random, Model], Iterable[Case]]
-    compare: Callable[[Case, Values, Collection[str]], Iterable[Fault]]
-
-
-def whole_numbers(random: Random, low: int, high: int, *shape: int) -> np.ndarray:
-    """An array of numbers from low to high. Python's generator is the same on every NumPy."""
-    numbers = [random.randint(low, high) for _ in range(int(np.prod(shape)))]
-    return np.array(numbers, dtype=np.int64).reshape(shape)
+    compare: Callable[[Case, Values], Iterable[Fault]]
+    work: str = r"dist|euclid|norm\b|sqrt|min\b|\*\*|\^|labels?KMeans"  # found in any real attempt
+    given: tuple[str, ...] = ()  # lines that the handout gives

@@ -1,19 +1,21 @@
-"""The table of rules for all five functions, and the cases that are drawn from it."""
+"""The table of rules for every function, and the self-check's stored cases."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import numpy as np
 
-from . import compress_rules, kmeans_rules, label_rules, ratio_rules, recolor_rules
+from . import compress_rules, kmeans_rules, label_rules, ratio_rules, recolor_rules, step_rules
 from .distances import DISTANCES
-from .table import Case, Model
+from .table import Case
 
 TASKS = {
     "labelKMeans": label_rules.TASK,
+    "assignClusters": step_rules.ASSIGN,
+    "moveMeans": step_rules.MOVE,
     "kMeansCompute": kmeans_rules.TASK,
     "imageCompress": compress_rules.TASK,
     "recolorImage": recolor_rules.TASK,
@@ -23,37 +25,35 @@ PUBLIC_FILE = Path(__file__).with_name("public.json")
 
 
 def describe_rules() -> dict[str, dict[str, dict[str, Any]]]:
-    """For each function, each rule's sentence and weight."""
+    """For each function, each rule's sentence and whether it is a core rule."""
     return {
-        name: {rule.name: {"sentence": rule.sentence, "weight": rule.weight} for rule in task.rules}
+        name: {rule.name: {"sentence": rule.sentence, "core": rule.core} for rule in task.rules}
         for name, task in TASKS.items()
     }
 
 
-def draw(name: str, seed: int | str, model: Model) -> list[Case]:
-    """One function's cases for this seed, with the answers of these model functions."""
-    return list(TASKS[name].draw(Random(f"{name}, course {seed}"), model))
-
-
-def write_public(model: Model, path: Path) -> None:
-    """Store the self-check's cases with their answers. No course seed gives the same draw."""
+def write_cases(cases: Mapping[str, list[Case]], path: Path) -> None:
+    """Store each function's cases in the form that `public_cases` reads."""
     lines = [
         json.dumps({"function": name, **vars(case)}, default=_to_json, separators=(",", ":"))
-        for name, task in TASKS.items()
-        if name in model
-        for case in task.draw(Random(f"{name}, public"), model)
+        for name in cases
+        for case in cases[name]
     ]
     path.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8", newline="\n")
 
 
-@cache
 def public_cases(name: str) -> list[Case]:
-    stored = json.loads(PUBLIC_FILE.read_bytes(), object_hook=_from_json)
-    return [
-        Case(case["rule"], tuple(case["args"]), case["answer"], case["cause"], tuple(case["needs"]))
-        for case in stored
-        if case["function"] == name
-    ]
+    """The cases of this function's self-check; none if the course does not ask for it."""
+    return _stored().get(name, [])
+
+
+@cache
+def _stored() -> dict[str, list[Case]]:
+    cases: dict[str, list[Case]] = {}
+    for fields in json.loads(PUBLIC_FILE.read_bytes(), object_hook=_from_json):
+        name = fields.pop("function")
+        cases.setdefault(name, []).append(Case(**fields | {"args": tuple(fields["args"])}))
+    return cases
 
 
 def _to_json(value: Any) -> dict[str, Any]:

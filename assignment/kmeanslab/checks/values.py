@@ -37,11 +37,11 @@ def same_groups(got: np.ndarray, want: np.ndarray) -> bool:
     return bool(np.isfinite(got).all()) and len(pairs) == len(set(got.flat)) == len(set(want.flat))
 
 
-def wrong_shape(rule: str, name: str, got: np.ndarray, want: np.ndarray, advice: str) -> Fault:
-    if got is NOT_NUMBERS:
+def wrong_shape(rule: str, name: str, got: Values, want: Values, advice: str) -> Fault:
+    if got[name] is NOT_NUMBERS:
         return Fault(rule, f"{name} is missing, or is not a regular array of numbers. {advice}")
-    detail = f"{name} should have shape {want.shape}, but yours has shape {got.shape}."
-    return Fault(rule, f"{name} has the wrong shape. {advice}", detail)
+    detail = f"{name} should have shape {want[name].shape}, but yours has shape {got[name].shape}."
+    return Fault(rule, f"{name} has the wrong shape. {advice}", detail, "shape")
 
 
 def split(result: Any, names: Sequence[str]) -> list[Any]:
@@ -58,14 +58,16 @@ def unpack(result: Any, want: Mapping[str, np.ndarray]) -> tuple[Values, list[Fa
     parts = [numbers(part) for part in split(result, names)[: len(names) + 1]]
     wanted, faults = ", ".join(names), []
     if len(parts) != len(names):
-        cause = f"It returns the wrong number of results. It should return {wanted}, in this order."
-        faults = [Fault(RESULT, cause)]
+        seen = f"It returns the wrong number of results. It should return {wanted}, in this order."
+        faults = [Fault(RESULT, seen)]
     parts += [NOT_NUMBERS] * (len(names) - len(parts))
 
     def fitting(order: Sequence[np.ndarray]) -> int:
         return sum(shaped(p, want[n]) is not None for n, p in zip(names, order, strict=True))
 
     given = tuple(parts[: len(names)])
+    if fitting(given) == len(names):
+        return dict(zip(names, given, strict=True)), faults
     best = max(permutations(parts, len(names)), key=fitting)
     if fitting(best) > fitting(given) and (faults or fitting(best) == len(names)):
         given = best

@@ -1,14 +1,12 @@
 """The self-checks on the saved functions, in a fresh Python that they cannot take us with."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
 from IPython.display import display
 
-from ..checks import self_check
-from ..checks.earlier import earlier_functions
+from ..checks import broken_earlier, self_check
 from ..notebook.saved import NotReady, saved_function
 from ..project import FUNCTIONS, PART1
 from .checklist import Item
@@ -20,7 +18,6 @@ SECONDS = 60  # for one function; a self-check stops an endless loop by itself m
 class Result(NamedTuple):
     kind: str  # "passed", "failed" or "endless"
     text: str  # for the checklist
-    uses: Sequence[str] = ()  # the earlier functions that may be to blame
 
 
 class SelfChecks:
@@ -50,12 +47,10 @@ class SelfChecks:
         return any(FUNCTIONS[name] in (PART1, notebook) for name in endless)
 
     def items(self) -> list[Item]:
-        items = []
-        for name, (kind, text, uses) in self.results.items():
-            if broken := [earlier for earlier in uses if self.results[earlier].kind != "passed"]:
-                text = f"It fails, but so does your {broken[0]}, which it calls. Start there."
-            items.append(Item("done" if kind == "passed" else "todo", name, text))
-        return items
+        return [
+            Item("done" if kind == "passed" else "todo", name, text)
+            for name, (kind, text) in self.results.items()
+        ]
 
 
 def show_result(name: str) -> None:
@@ -71,7 +66,7 @@ def _result(name: str) -> Result:
     verdict = self_check(name, function)
     if verdict.passed:
         return Result("passed", "It passes its self-check.")
-    endless = any(finding.kind == "endless" for finding in verdict.findings.values())
     text = f"{verdict.headline.rstrip('.')}. Run check({name}) in {FUNCTIONS[name]} to see why."
-    uses = [] if verdict.toolbox else list(earlier_functions(name, function))
-    return Result("endless" if endless else "failed", text, uses)
+    if not verdict.toolbox and (earlier := broken_earlier(name, function)):
+        text = f"It fails, but so does your {earlier.name}, which it calls. Start there."
+    return Result("endless" if verdict.is_endless else "failed", text)

@@ -4,25 +4,24 @@ Only the statements that a function depends on are run. Experiments and scratch 
 fail, wait for input or take minutes, are never touched.
 """
 
-import __future__
-
 import ast
 import builtins
-import linecache
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import takewhile
 from typing import Any, NoReturn
 
 import numpy as np
 
 from ..calling import toolbox
-from ..calling.calls import CallFailed, Function, call
+from ..calling.calls import CallFailed, Function, call, compiled
+from ..calling.failures import Unreadable
 from ..project import FUNCTIONS, PART1
 from ..provided import basics
 from .cells import Cell
 from .statements import Statement
-from .versions import SPELLINGS, Version, find_versions
+from .versions import SPELLINGS, Version, find_versions, reader_of
 
 PROVIDED = {
     "np": np,
@@ -38,6 +37,7 @@ class StudentCode:
     """The definitions in one student's notebooks, given as {file name: cells}."""
 
     def __init__(self, notebooks: Mapping[str, list[Cell]]) -> None:
+        self._notebooks = notebooks
         self._found: list[Version] = []
         for name, cells in notebooks.items():
             if name != PART1 and any(RUNS_PART1.search(cell.source) for cell in cells):
@@ -54,15 +54,28 @@ class StudentCode:
 
     def load(self, version: Version, given: Mapping[str, Function] | None = None) -> Function:
         """Run a definition. It calls the student's other functions, or those `given` instead."""
-        given = given or {}
+        if isinstance(function := self.defined(version, given), Unreadable):
+            function()  # raises its syntax error
+        return function
+
+    def defined(self, version: Version, given: Mapping[str, Function] | None = None) -> Function:
+        """As `load`, but a def that Python cannot read gives an Unreadable, to be repaired."""
+        if not callable(function := self._names(version, given or {}).get(version.name)):
+            raise CallFailed("crash", f"{version.name} is not a function.")
+        return function
+
+    def value(self, name: str, notebook: str, above: str) -> Any:
+        """What any other name stands for in this notebook, above the cell with that grade_id."""
+        cells = list(takewhile(lambda cell: cell.grade_id != above, self._notebooks[notebook]))
+        return self._names(reader_of(name, notebook, cells), {})[name]
+
+    def _names(self, version: Version, given: Mapping[str, Function]) -> dict[str, Any]:
         space: dict[str, Any] = {"__name__": "__main__", "display": print, **PROVIDED}
         for spelling, name in SPELLINGS.items():
-            if name != SPELLINGS[version.name]:
+            if name != SPELLINGS.get(version.name):
                 space[spelling] = given.get(name) or self._later(name, version.notebook, given)
         _run_all(version, space)
-        if not callable(space.get(version.name)):
-            raise CallFailed("crash", f"{version.name} is not a function.")
-        return space[version.name]
+        return space
 
     def function(
         self, name: str, notebook: str = "", given: Mapping[str, Function] | None = None
@@ -89,15 +102,18 @@ def _run_all(version: Version, space: dict[str, Any]) -> None:
                 failures.pop(statement, None)
             except CallFailed as failure:
                 failures[statement] = failure
-                if not failure.message.startswith("NameError"):
+                if failure.kind != "unknown name":
                     give_up(statement)
 
     def give_up(statement: Statement) -> None:
         for missing in statement.sets - space.keys() - vars(builtins).keys():
             space[missing] = _in_place_of(statement, failures[statement])
+        if failures[statement].kind == "syntax":
+            for name in statement.sets:
+                space[name] = Unreadable(name, statement.text, space, failures[statement])
 
     def lacked_a_name() -> list[Statement]:
-        return [s for s, failure in failures.items() if failure.message.startswith("NameError")]
+        return [s for s, failure in failures.items() if failure.kind == "unknown name"]
 
     needs = version.needs()
     attempt(s for s in needs if s.cell <= version.horizon)
@@ -108,19 +124,12 @@ def _run_all(version: Version, space: dict[str, Any]) -> None:
     for statement in lacked_a_name():
         give_up(statement)
     attempt(s for s in lacked_a_name() if s.is_definition)  # a default value may never be used
-    if version.statement in failures:
+    if version.statement in failures and failures[version.statement].kind != "syntax":
         raise failures[version.statement]
 
 
 def _run(statement: Statement, space: dict[str, Any], notebook: str) -> None:
-    filename = f"<{notebook} {hash(statement.text):x}>"
-    linecache.cache[filename] = (0, None, statement.text.splitlines(keepends=True), filename)
-    try:
-        code = compile(statement.text, filename, "exec", __future__.annotations.compiler_flag)
-    except (SyntaxError, ValueError, RecursionError) as error:
-        line = getattr(error, "text", None) or ""
-        message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-        raise CallFailed("crash", message, line.strip(), min(statement.sets, default="")) from None
+    code = compiled(statement.text, f"<{notebook} {hash(statement.text):x}>")
     before = {name: space.get(name, getattr(builtins, name, None)) for name in statement.sets}
     call(exec, (code, space), None if statement.is_import else SECONDS_PER_STATEMENT)
     if statement.may_be_function and not statement.is_definition:
@@ -133,7 +142,7 @@ def _in_place_of(statement: Statement, failure: CallFailed) -> Any:
 
     if not statement.is_definition and failure.kind != "toolbox":
         first_line = statement.text.partition("\n")[0]
-        failure = CallFailed("crash", f"NotLoaded: it uses a name from the line `{first_line}`.")
+        failure = CallFailed("unavailable", f"It uses a name from the line `{first_line}`.")
 
     class NotLoaded:
         def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:

@@ -107,8 +107,15 @@ def _salvage(blocks: list[str], cell: int) -> Iterator[Statement]:
                 errors.append(error)
         else:
             names = set(re.findall(r"\Adef\s+(\w+)", blocks[start]))
-            yield Statement(blocks[start], cell, error=errors[0], sets=names)
+            reads = _likely_globals(blocks[start]) if names else set()
+            yield Statement(blocks[start], cell, error=errors[0], sets=names, reads=reads)
             start += 1
+
+
+def _likely_globals(text: str) -> set[str]:
+    """The helpers and libraries that a def seems to use, where Python cannot read it."""
+    own = re.findall(r"\w+", " ".join(re.findall(r"\Adef.*|(?m:^[\w, \t]*=)", text)))
+    return set(re.findall(r"(?<![\w.])([A-Za-z_]\w*)[(.]", text)) - set(own)
 
 
 def _parse(source: str, cell: int) -> Iterator[Statement]:

@@ -86,12 +86,12 @@ def find_versions(notebook: str, cells: list[Cell]) -> list[Version]:
     return versions
 
 
-def prerequisites(source: str, cells: list[Cell]) -> list[str]:
-    """The statements of these cells that `source` depends on, the five functions aside."""
+def reader_of(source: str, notebook: str, cells: list[Cell]) -> Version:
+    """This code as if it followed these cells, so that `needs` gives what it depends on."""
     above = [s for n, c in enumerate(cells) if c.kind == "code" for s in split(c.source, n)]
     reads = {name for statement in split(source, 0) for name in statement.reads}
     reader = Statement(source, len(cells), reads=reads)
-    return [s.text for s in Version("", "", reader, [*above, reader], len(cells)).needs()[:-1]]
+    return Version("", notebook, reader, [*above, reader], len(cells))
 
 
 def _versions_in(notebook: str, sources: list[str]) -> list[Version]:

@@ -9,9 +9,11 @@ from kmeanslab.notebook.cells import Cell, UnreadableNotebook, read_cells
 from ..problems import Problem
 from ..sandbox.session import Code
 from . import remarks
+from .assessment import Assessment, assess
 from .examine import Examiner
 from .graded import Graded
 from .result import TestResult
+from .testcells import run_cell
 
 MOST_MODULE_BYTES = 2**20
 READS_DATA = re.compile(r"loadDataset|readImage|data/")
@@ -43,23 +45,30 @@ def run_tests(
     examiner: Examiner, notebooks: dict[str, list[Cell]], folder: Path, graded: Graded
 ) -> None:
     """Add each test cell's result to `graded`, with the code, repairs and problems."""
-    code = _code(notebooks, folder)
-    try:
-        versions = examiner.survey(code)
-    except CallFailed as failure:
-        graded.problems += [f"{name} is too tangled to read: {failure}" for name in notebooks]
-        notebooks, versions = {}, {}
-    if READS_DATA.search(str(versions)):
-        code.files |= examiner.key.data_files
-    for test in examiner.key.tests:
-        if test.notebook not in notebooks:
-            graded.tests[test.name] = TestResult(test.function, None, test.points)
-            continue
-        own = versions.get(test.function, [])
-        attempt = examiner.best_attempt(test, code, own, graded.tests.values())
-        graded.tests[test.name] = examiner.result(test, code, attempt)
-        if test.function and test.function not in graded.code:
-            graded.code[test.function] = own[attempt.version]["code"] if own else ""
-            found = test.function, own, attempt, notebooks[test.notebook]
-            graded.problems += remarks.problems(*found)
-            graded.notes += remarks.repairs(*found)
+    key, code = examiner.key, _code(notebooks, folder)
+    with examiner.opened(code) as hand_in:
+        try:
+            definitions = hand_in.definitions
+        except CallFailed as failure:
+            for name in notebooks:
+                text = f"{name} is too tangled to read: {failure}"
+                graded.problems.append(Problem("unreadable", text, notebook=name))
+            notebooks, definitions = {}, {}
+        extra = str(notebooks) if any(test.students_names for test in key.tests) else ""
+        if READS_DATA.search(f"{definitions}{hand_in.modules}{extra}"):
+            code.files |= key.data_files
+            hand_in.shared.close()  # the next worker has them
+        assessed: dict[str, Assessment] = {}
+        for name in key.shape.functions if notebooks else []:
+            assessed[name] = assess(hand_in, name, assessed)
+        for test in key.tests:
+            if test.notebook not in notebooks:
+                graded.tests[test.name] = TestResult(test.function, None, test.points)
+                continue
+            graded.tests[test.name] = run_cell(test, hand_in, assessed)
+            if (name := test.function) in assessed and name not in graded.code:
+                own, version = definitions[name], assessed[name].function.version
+                graded.code[name] = own[version].code if own else ""
+                found = own, assessed[name], notebooks[test.notebook]
+                graded.problems += remarks.problems(test, *found)
+                graded.notes += remarks.repairs(name, *found)

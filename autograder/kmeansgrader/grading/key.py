@@ -5,16 +5,18 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from kmeanslab import checks
 from kmeanslab.calling.calls import Function
-from kmeanslab.notebook.cells import UnreadableNotebook
+from kmeanslab.checks.table import Case
+from kmeanslab.checks.tasks import write_cases
+from kmeanslab.notebook.cells import Cell, UnreadableNotebook
 from kmeanslab.notebook.saved import NotReady, saved_function
-from kmeanslab.notebook.versions import prerequisites
+from kmeanslab.notebook.statements import split
+from kmeanslab.notebook.versions import SPELLINGS, reader_of
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS
 from kmeanslab.shape import Shape
 
+from .. import cases
 from ..course import Course, CourseError
 from ..files import digest
 from ..materials import LAB
@@ -28,6 +30,7 @@ class TestCell:
     source: str
     function: str  # the one of the five that it tests; empty if it names none
     setup: list[str]  # the master's statements that it depends on
+    students_names: list[str]  # what it uses from solution cells, beside the five
 
 
 class Key:
@@ -40,7 +43,7 @@ class Key:
             raise CourseError(f"In {masters}, {error}.") from None
         self.cells = self.shape.cells
         self.points = points_in(masters)
-        self._cases: dict[str, Any] = {}
+        self._cases: dict[tuple[str, bool], list[Case]] = {}
 
     @classmethod
     def of(cls, course: Course) -> "Key":
@@ -55,14 +58,17 @@ class Key:
                 f"The model answer in {self.folder} cannot be used: {error}"
             ) from None
 
-    def cases(self, function: str) -> Any:
-        if function not in self._cases:
-            self._cases[function] = checks.draw(function, self.seed, self.model)
-        return self._cases[function]
+    def cases(self, function: str, public: bool = False) -> list[Case]:
+        """Its hidden cases, or those of its self-check."""
+        if (function, public) not in self._cases:
+            seed = None if public else self.seed
+            self._cases[function, public] = cases.draw(function, seed, self.model)
+        return self._cases[function, public]
 
     def write_public_cases(self, path: Path) -> None:
         """Store the self-check's cases, with the answers of these masters."""
-        checks.write_public(self.model, path)
+        steps = cases.STEPS if "labelKMeans" in self.shape.functions else ()
+        write_cases({n: self.cases(n, public=True) for n in (*self.shape.functions, *steps)}, path)
 
     @cached_property
     def tests(self) -> list[TestCell]:
@@ -73,7 +79,7 @@ class Key:
                 self.points[cell.grade_id],
                 cell.source,
                 function_named_in(cell.grade_id) or _last_called(cell.source),
-                prerequisites(cell.source, cells[:place]),
+                *needs_of(cell, cells[:place]),
             )
             for notebook, cells in self.cells.items()
             for place, cell in enumerate(cells)
@@ -110,6 +116,21 @@ def points_in(folder: Path) -> dict[str, float]:
                 except (KeyError, TypeError, ValueError):
                     raise CourseError(f"In {folder}, cell {grade_id!r} has no points.") from None
     return points
+
+
+def needs_of(test: Cell, above: list[Cell]) -> tuple[list[str], list[str]]:
+    """The master's statements that a test cell needs, and the names that must be the student's."""
+    given, students = [], set()
+    for cell in above:
+        if cell.role == "solution" and cell.kind == "code":
+            statements = split(cell.source, 0)
+            students |= {name for s in statements if not s.is_import for name in s.sets}
+            cell = Cell("code", "\n".join(s.text for s in statements if s.is_import))
+        given.append(cell)
+    needs = reader_of(test.source, "", given).needs()
+    read = {name for statement in needs for name in statement.reads}
+    setup = [s.text for s in needs[:-1] if not s.sets & students]
+    return setup, sorted(read & students - SPELLINGS.keys())
 
 
 def function_named_in(grade_id: str) -> str:

@@ -2,53 +2,75 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
+from kmeanslab.checks.selfcheck import PASSED
 from kmeanslab.notebook.cells import Cell
 from kmeanslab.project import FUNCTIONS
 
-from .examine import Attempt
-
-# A library that only the student has, something confinement forbids, or a set-up line that failed.
-NOT_HERE = re.compile("ModuleNotFoundError|PermissionError|NotLoaded")
-
-Versions = list[dict[str, Any]]
+from ..problems import Problem
+from ..sandbox.worker import Definition
+from .assessment import Assessment
+from .key import TestCell
 
 
-def problems(name: str, versions: Versions, attempt: Attempt, cells: list[Cell]) -> Iterator[str]:
-    """Reasons to doubt that the lost points are the student's own fault."""
-    verdict = attempt.verdicts.get(name)
-    if attempt.toolbox:
-        yield f"{name} hands its job to a toolbox, so it scores 0"
-    elif not verdict or verdict.passed:
+def problems(
+    test: TestCell, definitions: list[Definition], assessment: Assessment, cells: list[Cell]
+) -> Iterator[Problem]:
+    """The reason, if there is one, for a person to look at the points that were lost."""
+    name, verdict = test.function, assessment.verdict
+
+    def problem(kind: str, text: str) -> Problem:
+        remedy = "Read the code, and confirm or change the mark."
+        return Problem(kind, f"{name} {text}", remedy, parts=(test.name,), notebook=test.notebook)
+
+    failures = [f.outcome.failure for f in verdict.findings + assessment.left.findings]
+    if verdict.passed:
         return
-    elif refused := NOT_HERE.search(verdict.evidence()):
-        yield f"{name} may fail only on the grader ({refused[0]})"
-    elif any(f"{name} passes all" in str(cell.outputs) for cell in cells):
-        yield f"{name} loses points, though its saved self-check says that it passed"
-    elif not any(version["is_written"] for version in versions):
+    if verdict.toolbox:
+        yield problem("toolbox", "hands its job to a toolbox, so it scores 0")
+    elif lacking := [failure for failure in failures if failure and failure.kind == "unavailable"]:
+        yield problem("unavailable", f"may fail only on the grader ({lacking[0].message[:100]})")
+    elif _has_passed_its_check(name, cells):
+        yield problem("self-check", "loses points, though its saved self-check says that it passed")
+    elif assessment.credit.is_proposal:
+        proposed = f"{round(assessment.credit.share * test.points, 2):g} of {test.points:g}"
+        yield problem("unplaced", f"is too far from right for the tests: {proposed} is proposed")
+    elif all(definition.is_blank for definition in definitions):
         sources = "\n".join(cell.source for cell in cells if cell.kind == "code")
         misspelt = re.search(rf"^def (?!{name}\b)(?i:{name})", sources, re.MULTILINE)
-        renamed = not versions and any(c.grade_id == name and "return" in c.source for c in cells)
+        renamed = not definitions and any(
+            c.grade_id == name and "return" in c.source for c in cells
+        )
         if misspelt or renamed:
-            yield f"{name} may have been written under another name"
+            yield problem("renamed", "may have been written under another name")
 
 
-def repairs(name: str, versions: Versions, attempt: Attempt, cells: list[Cell]) -> list[str]:
-    if not versions:
+def _has_passed_its_check(name: str, cells: list[Cell]) -> bool:
+    for output in (output for cell in cells for output in cell.outputs):
+        match output:
+            case {"metadata": dict(metadata)} if metadata.get(PASSED) == name:
+                return True
+    return False
+
+
+def repairs(
+    name: str, definitions: list[Definition], assessment: Assessment, cells: list[Cell]
+) -> list[str]:
+    if not definitions:
         return [f"{name}: no cell defines it"]
-    if not (written := {version["definition"] for version in versions if version["is_written"]}):
+    if not (written := {definition.text for definition in definitions if definition.is_written}):
         return []
-    version = versions[attempt.version]
+    definition = definitions[assessment.function.version]
     home = [cell for cell in cells if cell.grade_id == name]
-    in_place = any(version["spelling"] in cell.source for cell in home)
+    in_place = any(definition.spelling in cell.source for cell in home)
+    was_helped = assessment.function.stand_ins and assessment.credit.share > 0
     made = [
-        version["repair"],
-        version["spelling"] != name and f"accepted as {version['spelling']}",
-        version["notebook"] != FUNCTIONS[name] and f"found in {version['notebook']}",
+        definition.repair,
+        definition.spelling != name and f"accepted as {definition.spelling}",
+        definition.notebook != FUNCTIONS[name] and f"found in {definition.notebook}",
         len(written) > 1 and "defined more than once, and the best definition counts",
         len(written) == 1 and len(home) > 1 and "its cell was duplicated",
         not in_place and "found without the help of its cell's nbgrader name",
-        attempt.helped and attempt.points > 0 and "tested with right versions of earlier functions",
+        was_helped and "tested with right versions of earlier functions",
     ]
     return [f"{name}: {repair}" for repair in made if repair]

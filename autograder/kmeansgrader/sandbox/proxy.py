@@ -1,42 +1,120 @@
-"""A student's function as a test cell sees it: it looks local, and runs in a worker."""
+"""A student's function as the grader sees it: it looks local, and runs in a worker."""
 
-from collections.abc import Mapping
-from typing import Any
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, get_args
 
-from kmeanslab.calling.calls import CallFailed
+from kmeanslab.calling.calls import CallFailed, Kind
+from kmeanslab.checks.outcomes import Outcome
+from kmeanslab.checks.repair import Diagnosis
+from kmeanslab.checks.table import Case
+from kmeanslab.checks.verdict import Run
+from kmeanslab.checks.wording import Clue
 
-from .launch import Started
+from . import session
+from .processes import Started
 from .session import Held, Remote, Sandbox
 
+MOST_DEATHS = 3  # each takes seconds; after that many, the remaining cases fail as the last did
 
+
+@dataclass(eq=False)
 class Proxy(Remote):
-    """One of the five functions, as the test cells see it."""
+    """One of the five functions. Whatever its worker replies is checked before it is used."""
 
-    def __init__(
-        self,
-        sandbox: Sandbox,
-        name: str,
-        version: int = 0,
-        stand_ins: Mapping[str, "Proxy"] = {},
-        form: str = "",
-    ) -> None:
-        self.__name__ = name
-        self._sandbox, self._loading = sandbox, (name, version, dict(stand_ins), form)
-        self._loaded_in: Started | None = None
-        self._unloadable: CallFailed | None = None
-        self.last_args: tuple[Any, ...] = ()
+    sandbox: Sandbox
+    name: str
+    version: int = 0  # which of its definitions
+    stand_ins: Mapping[str, "Proxy"] = field(default_factory=dict)  # for earlier functions
+    in_own_form: bool = False  # whether they give their results as the student's own do
+    edited: str = ""  # a text to run in the place of the student's
+    last_args: tuple[Any, ...] = field(default=(), init=False)
+    _loaded: tuple[Held, Started | None] | CallFailed | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        self.__name__ = self.name
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self.last_args = args
-        if self._unloadable:
-            raise self._unloadable
-        if not self._loaded_in or self._loaded_in is not self._sandbox.worker:
+        return self._held()(*args, **kwargs)
+
+    def runner(self, cases: Sequence[Case]) -> Run:
+        """Gives the outcome of any call. These cases are run ahead, in one request."""
+        ahead, deaths = {}, []
+
+        def outcomes(calls: list[Sequence[Any]]) -> list[Outcome]:
             try:
-                held = self._sandbox.request("load", *self._loading)
-                if not isinstance(held, Held):
-                    raise CallFailed("crash", "The function interfered with the grader.")
+                request = "outcomes", self._held().number, pickle.dumps(calls)
+                reply = self.sandbox.request(*request, seconds=session.CPU_SECONDS)
+                return [_outcome(*pair) for pair in zip(_listed(reply), calls, strict=False)]
             except CallFailed as failure:
-                self._unloadable = failure
+                deaths.append(Outcome(failure=failure))
+                return []
+
+        def run(args: Sequence[Any]) -> Outcome:
+            if id(args) in ahead:
+                return ahead[id(args)]
+            fresh = outcomes([args]) if len(deaths) < MOST_DEATHS else []
+            return fresh[0] if fresh else deaths[-1]
+
+        calls = {id(case.args): case.args for case in cases}
+        ahead.update(zip(calls, outcomes(list(calls.values())), strict=False))
+        return run
+
+    def diagnosis(self, cases: Sequence[Case]) -> Diagnosis:
+        """What a search in the worker finds. Nothing, if the function takes the worker with it."""
+        try:
+            reply = self.sandbox.request(
+                "diagnose", self._held().number, self.name, pickle.dumps(cases)
+            )
+        except CallFailed:
+            return Diagnosis()
+        match reply:
+            case ((str(cause), str(heading), [*lines]), [*repairs]):
+                clue = Clue(cause[:1000], heading[:100], [str(line)[:300] for line in lines[:6]])
+                return Diagnosis(clue, [r for r in repairs[:2] if _is_repair(r)])
+        return Diagnosis()
+
+    def _held(self) -> Held:
+        """The function in the present worker, which may be a new one."""
+        if isinstance(self._loaded, CallFailed):
+            raise self._loaded
+        if not self._loaded or self._loaded[1] is not self.sandbox.worker:
+            how = self.version, dict(self.stand_ins), self.in_own_form, self.edited
+            try:
+                if not isinstance(held := self.sandbox.request("load", self.name, *how), Held):
+                    raise _interference()
+            except CallFailed as failure:
+                self._loaded = failure
                 raise
-            self._held, self._loaded_in = held, self._sandbox.worker
-        return self._held(*args, **kwargs)
+            self._loaded = held, self.sandbox.worker
+        return self._loaded[0]
+
+
+def _listed(reply: Any) -> list[Any]:
+    if not (isinstance(reply, list) and reply):
+        raise _interference()
+    return reply
+
+
+def _outcome(reply: Any, args: Sequence[Any]) -> Outcome:
+    match reply:
+        case (result, None, None):
+            return Outcome(result)
+        case (result, (int(position), after), None) if 0 <= position < len(args):
+            return Outcome(result, (position, after))
+        case (None, None, (kind, str(text), str(line), str(inside))) if kind in get_args(Kind):
+            return Outcome(failure=CallFailed(kind, text[:1000], line[:300], inside[:100]))
+    raise _interference()
+
+
+def _is_repair(reply: Any) -> bool:
+    match reply:
+        case (str(), int(edits)):
+            return 0 < edits < 10
+    return False
+
+
+def _interference() -> CallFailed:
+    return CallFailed("crash", "The function interfered with the grader.")

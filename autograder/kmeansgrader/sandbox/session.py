@@ -109,7 +109,7 @@ class Sandbox:
         worker = self.worker = self._launcher.start(self._code.files)
         with our_fault():
             threading.Thread(target=self._watch, args=[worker], daemon=True).start()
-        self.request("open", self._code.notebooks, {})
+        self.request("open", self._code.notebooks)
         return worker
 
     def _converse(self, worker: Started, budget: "Budget", message: tuple[Any, ...]) -> Any:

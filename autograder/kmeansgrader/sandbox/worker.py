@@ -1,27 +1,57 @@
 """The process that holds a student's code. It never sees a test, a seed or a solution."""
 
-import inspect
 import io
 import os
 import pickle
+import random
+import re
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import IO, Any
+from functools import cached_property
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
 from kmeanslab.calling.calls import CallFailed, Function, call
+from kmeanslab.checks.outcomes import Runner
+from kmeanslab.checks.repair import Diagnosis, Program, diagnose
+from kmeanslab.checks.repair.diagnosis import own_work
 from kmeanslab.checks.tasks import TASKS
+from kmeanslab.checks.verdict import judge
 from kmeanslab.notebook.cells import Cell
 from kmeanslab.notebook.definitions import PROVIDED, StudentCode
-from kmeanslab.project import FUNCTIONS, OTHER_SPELLINGS
+from kmeanslab.notebook.versions import SPELLINGS, Version
+from kmeanslab.project import FUNCTIONS
 
-from . import wire
+from . import standins, wire
 
 MOST_VERSIONS = 12
+
+
+class Definition(NamedTuple):
+    """One definition of one of the five, as it is read without being run."""
+
+    spelling: str
+    notebook: str
+    text: str
+    code: str  # with the helpers that it uses
+    repair: str  # how it had to be recovered, if it did
+    is_written: bool  # Python can read it, and it is no stub
+    is_blank: bool  # it is as it was handed out
+    calls: list[str]  # the others of the five that it names
+
+    @classmethod
+    def of(cls, version: Version) -> "Definition":
+        name, text = SPELLINGS[version.name], version.statement.text
+        shown = [s for s in version.needs() if not (s.is_import and s.sets <= PROVIDED.keys())]
+        code = "\n".join(s.text.rstrip() + ("" if s.is_import else "\n") for s in shown)
+        named = {SPELLINGS.get(word) for word in re.findall(r"\w+", own_work(TASKS[name], code))}
+        is_blank = version.statement.is_stub and "\n" not in own_work(TASKS[name], text)
+        calls = [other for other in FUNCTIONS if other in named - {name}]
+        found = version.repair, version.is_written, is_blank, calls
+        return cls(version.name, version.notebook, text, code, *found)
 
 
 class Worker:
@@ -30,43 +60,50 @@ class Worker:
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._incoming, self._outgoing = incoming, outgoing
         self._functions: list[Function] = [*wire.SHARED_FUNCTIONS]  # known by their places here
+        self._runners: dict[int, Runner] = {}
 
-    def open(self, notebooks: dict[str, list[Cell]], files: dict[str, bytes]) -> None:
-        for name, content in files.items():
-            Path(name).parent.mkdir(exist_ok=True)
-            Path(name).write_bytes(content)
-        self._code = StudentCode(notebooks)
+    def open(self, notebooks: dict[str, list[Cell]]) -> None:
+        self._notebooks = notebooks
 
-    def survey(self) -> dict[str, list[dict[str, Any]]]:
-        """Each function's definitions, read without running any of them."""
-        found: dict[str, list[dict[str, Any]]] = {}
-        for name in FUNCTIONS:
-            found[name] = []
-            for version in self._code.versions(name)[:MOST_VERSIONS]:
-                needs = version.needs()
-                shown = [s for s in needs if not (s.is_import and s.sets <= PROVIDED.keys())]
-                reads = {OTHER_SPELLINGS.get(read, read) for s in needs for read in s.reads}
-                found[name].append(
-                    {
-                        "spelling": version.name,
-                        "notebook": version.notebook,
-                        "definition": version.statement.text,
-                        "repair": version.repair,
-                        "is_written": version.is_written,
-                        "code": "\n".join(
-                            s.text.rstrip() + "\n" * (not s.is_import) for s in shown
-                        ),
-                        "calls": [other for other in FUNCTIONS if other in reads - {name}],
-                    }
-                )
-        return found
+    @cached_property
+    def _code(self) -> StudentCode:
+        return StudentCode(self._notebooks)
 
-    def load(self, name: str, version: int, stand_ins: dict[str, Function], form: str) -> Function:
-        versions = self._code.versions(name)
-        if not versions:
+    def survey(self) -> dict[str, list[Definition]]:
+        versions = {name: self._code.versions(name)[:MOST_VERSIONS] for name in FUNCTIONS}
+        return {name: list(map(Definition.of, versions[name])) for name in FUNCTIONS}
+
+    def load(
+        self, name: str, version: int, models: dict[str, Function], in_own_form: bool, edited: str
+    ) -> Function:
+        """The function that a Proxy with these fields stands for."""
+        random.seed(0)  # so that a function that draws lots gets the same mark at a regrade
+        np.random.seed(0)
+        if not (versions := self._code.versions(name)):
             return self._code.function(name)
-        given = {other: self._adapted(other, stand_ins[other], form) for other in stand_ins}
-        return self._code.load(versions[version], given)
+        given = standins.put_in(self._code, models, in_own_form)
+        function = self._code.defined(versions[version], given)
+        return Program(name, function).function(edited) if edited else function
+
+    def value(self, name: str, notebook: str, above: str) -> Any:
+        return call(self._code.value, (name, notebook, above))
+
+    def outcomes(self, number: int, calls: bytes) -> list[Any]:
+        """What comes of these calls, up to the first that fails."""
+        outcomes = []
+        for result, changed, failure in map(self._runner(number), pickle.loads(calls)):
+            outcomes.append((result, changed, failure.args if failure else None))
+            if failure:
+                break
+        return outcomes
+
+    def diagnose(self, number: int, name: str, public_cases: bytes) -> Diagnosis:
+        cases = pickle.loads(public_cases)
+        verdict = judge(name, self._runner(number), cases)
+        return diagnose(Program(name, self._functions[number]), verdict, cases)
+
+    def _runner(self, number: int) -> Runner:
+        return self._runners.setdefault(number, Runner(self._functions[number]))
 
     def apply(self, number: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """The result, and the arguments as they are afterwards."""
@@ -108,36 +145,6 @@ class Worker:
             self._functions.append(function)
         return self._functions.index(function)
 
-    def _adapted(self, name: str, stand_in: Function, form: str) -> Function:
-        """A stand-in that takes the student's own parameters, and gives its results in `form`."""
-        signature = inspect.Signature()
-        with suppress(CallFailed, ValueError):
-            signature = inspect.signature(self._code.function(name))
-
-        def adapted(*args: Any, **kwargs: Any) -> Any:
-            with suppress(TypeError):
-                bound = signature.bind(*args, **kwargs)
-                bound.apply_defaults()
-                args, kwargs = bound.args[: len(TASKS[name].parameters)], {}
-            return _in_form(stand_in(*args, **kwargs), form)
-
-        return adapted
-
-
-def _in_form(result: Any, form: str) -> Any:
-    match form, result:
-        case "first two", (means, clusters, _):
-            return means, clusters
-        case "swapped", (means, clusters, count):
-            return clusters, means, count
-        case "from one", (means, clusters, count):
-            return means, clusters + 1, count
-    if isinstance(result, tuple):
-        return tuple(_in_form(part, form) for part in result)
-    if isinstance(result, np.ndarray) and result.ndim == 1:
-        return {"lists": result.tolist(), "columns": result[:, None]}.get(form, result)
-    return result
-
 
 class _Unpickler(pickle.Unpickler):
     ask: Callable[..., Any]
@@ -156,16 +163,3 @@ def work(incoming: int, outgoing: int, scratch: str) -> None:
     os.environ.update(HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=scratch, MPLBACKEND="agg")
     with open(incoming, "rb") as requests, open(outgoing, "wb") as replies, suppress(EOFError):
         Worker(requests, replies).serve()
-
-
-def silence() -> None:
-    """Whatever student code prints, by any route, goes nowhere."""
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):
-        os.dup2(nowhere, stream)
-
-
-if __name__ == "__main__":  # started afresh, where there is no fork
-    pipes = os.dup(0), os.dup(1)
-    silence()
-    work(*pipes, sys.argv[1])

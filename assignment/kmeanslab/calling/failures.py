@@ -1,0 +1,71 @@
+"""A call that gave no result, and the student's own line in it."""
+
+import linecache
+import re
+import sys
+import traceback
+from types import FrameType
+from typing import Any, Literal, NoReturn
+
+# "unavailable" is what may work on the student's computer: a library, a file, the network.
+Kind = Literal["unwritten", "toolbox", "endless", "syntax", "unknown name", "unavailable", "crash"]
+
+_KINDS: dict[type[BaseException], Kind] = {
+    NotImplementedError: "unwritten",
+    NameError: "unknown name",
+    ModuleNotFoundError: "unavailable",
+    OSError: "unavailable",
+}
+_LONGEST_MESSAGE = 500
+
+
+class CallFailed(Exception):
+    """A call gave no result. `line` is the student's own line, `inside` the function it is in."""
+
+    def __init__(self, kind: Kind, message: str, line: str = "", inside: str = "") -> None:
+        super().__init__(kind, message, line, inside)
+        self.kind, self.message, self.line, self.inside = kind, message, line, inside
+
+    def __str__(self) -> str:
+        return self.message
+
+    @classmethod
+    def of(cls, error: BaseException) -> "CallFailed":
+        """The failure that this error, raised by a student's code, amounts to."""
+        kind = next((kind for type_, kind in _KINDS.items() if isinstance(error, type_)), "crash")
+        message = f"{type(error).__name__}: {error}"[:_LONGEST_MESSAGE]
+        return cls(kind, message, *own_line(error))
+
+
+class Unreadable:
+    """Stands for a function whose def could not be run. Calling it reports why."""
+
+    def __init__(self, name: str, text: str, space: dict[str, Any], failure: CallFailed) -> None:
+        self.__name__, self.text, self.__globals__, self._failure = name, text, space, failure
+
+    @property
+    def words(self) -> list[str]:
+        return re.findall(r"\w+", self.text)
+
+    def __call__(self, *args: Any, **options: Any) -> NoReturn:
+        raise CallFailed(*self._failure.args[:3], self.__name__)
+
+
+def is_own(frame: FrameType) -> bool:
+    """Is this the student's code? Theirs is in no package and not in the standard library."""
+    names = frame.f_globals
+    return not names.get("__package__") and names.get("__name__") not in sys.stdlib_module_names
+
+
+def own_line(error: BaseException) -> tuple[str, str]:
+    """The last of the student's lines on the way to this error, and the function it is in."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, RecursionError):
+        frames = frames[: len(frames) // 2]  # the deepest call may not have got past its def line
+    return next((place(*entry) for entry in reversed(frames) if is_own(entry[0])), ("", ""))
+
+
+def place(frame: FrameType, number: int | None) -> tuple[str, str]:
+    """The text of this line, and the name of the function that it is in."""
+    line = linecache.getline(frame.f_code.co_filename, number or 0)
+    return line.strip(), frame.f_code.co_qualname.partition(".")[0]
