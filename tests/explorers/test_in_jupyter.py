@@ -105,7 +105,6 @@ def use_steps(steps):
     steps.changes(lambda: steps.press("Find a stuck start"), "Start")
     expect(steps.field("Seed")).to_have_value("7")
     steps.nudge("Seed", "ArrowLeft", "Start")
-    steps.changes(steps.box.locator(".widget-play button").first.click, "0.01: stop")
     steps.type("Half-step", "3", "Iteration 2, assign")
     steps.type("Seed", "17", "Iteration 2, assign")
     steps.type("Tolerance", "50", "tolerance 10: stop")
@@ -113,6 +112,8 @@ def use_steps(steps):
     steps.choose("Distance", "manhattan", "recorded")
     steps.choose("Data set", "2", "recorded")
     steps.choose("k", "4", "recorded")
+    steps.type("Half-step", "0", "Start")
+    steps.changes(steps.box.locator(".widget-play button").first.click, "10: stop")
 
 
 def use_sweep(sweep, folder):

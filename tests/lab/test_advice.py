@@ -45,10 +45,11 @@ def test_the_other_spelling_works_and_real_errors_keep_their_tracebacks(folder):
         "stub": "def later(): raise NotImplementedError()\nresult = later()",
         "after": "result",
         "typo": "reslut",
+        "slip": "def mine(): return result\nmine()",
     }
     cells = [setup, *(nbformat.v4.new_code_cell(text, id=id) for id, text in sources.items())]
     errors = errors_of(nbformat.v4.new_notebook(cells=cells), folder)
-    assert list(errors) == ["stub", "after", "typo"]
+    assert list(errors) == ["stub", "after", "typo", "slip"]
     assert errors["stub"][0].startswith("later is not written yet")
     assert errors["after"][0].startswith("result does not exist yet")
-    assert "NameError" in errors["typo"][-1]
+    assert "NameError" in errors["typo"][-1] and "NameError" in errors["slip"][-1]

@@ -91,7 +91,7 @@ class Compression(Explorer):
 
 def _affordable_side(imageCompress: Function) -> int:
     """Time a tiny run, so that an answer with loops learns from fewer pixels."""
-    side, limit, times = SAMPLE_SIDES[0], 2, []
+    side, limit, times = SAMPLE_SIDES[0], 6, []
     noise = np.random.RandomState(0).randint(0, 256, (side, side, 3), dtype=np.uint8)
     for _ in range(3):
         start = time.perf_counter()

@@ -49,7 +49,7 @@ class CompressionScene:
         for ax in (before, after, cube, palette):
             ax.set_axis_off()
         curve = figure.add_axes((0.6, 0.09, 0.385, 0.19), ylabel="PSNR (dB)")
-        curve.set_title("Quality against PNG size; grey: other k, usual settings")
+        curve.set_title("Quality against PNG size, by k")
         curve.xaxis.set(
             major_locator=MaxNLocator(5, steps=[1, 2, 5]), major_formatter="{x:g} kB", animated=True
         )

@@ -28,10 +28,10 @@ def number_box(label: str, stops: Sequence[float], value: float, most: float) ->
     is_whole = isinstance(value, int)
     kind = widgets.BoundedIntText if is_whole else widgets.BoundedFloatText
     box = kind(value, min=stops[0], max=most, **labelled(label, 115 if is_whole else 155))
+    box.layout.margin = "2px"
     box.step = 1 if is_whole else None
-    box.slider = widgets.SelectionSlider(
-        options=stops, value=value, readout=False, layout={"width": "130px"}
-    )
+    layout = {"width": "100px", "margin": "2px 14px 2px 0"}
+    box.slider = widgets.SelectionSlider(options=stops, value=value, readout=False, layout=layout)
 
     def follow(change: Any) -> None:
         # Not a link: the slider must not round what was typed.

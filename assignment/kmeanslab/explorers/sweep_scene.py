@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -52,12 +50,6 @@ class SweepScene:
     def key(self) -> Dataset:
         return self.dataset
 
-    @property
-    def chance(self) -> float:
-        """The accuracy of always guessing the commonest label: where the scales start."""
-        counts = np.unique(self.dataset.labels, return_counts=True)[1]
-        return 100 * counts.max() / counts.sum()
-
     def backdrop(self, figure: Figure) -> None:
         names = np.unique(self.dataset.labels)
         key = {f"label {name}": look(j) | {"ms": 6} for j, name in enumerate(names[:3])}
@@ -66,7 +58,8 @@ class SweepScene:
         add_plane(figure, self.dataset.data, f"Data set {self.dataset.number}: {self.source}", key)
 
         curves = figure.add_axes((0.62, 0.585, 0.30, 0.275), xlim=(0.5, MAX_ITERATIONS + 0.5))
-        curves.set(ylim=(self.chance - 4, 103))
+        commonest = np.unique(self.dataset.labels, return_counts=True)[1].max()
+        curves.set(ylim=(100 * commonest / len(self.dataset.labels) - 4, 103))  # from guessing up
         curves.set_title("Accuracy at this tolerance", pad=26)
         curves.tick_params(labelbottom=False)
         curves.yaxis.set(
@@ -78,12 +71,11 @@ class SweepScene:
         grid.set(title=f"Average accuracy over {len(SEEDS)} seeds", ylim=(-0.5, ROWS[-1] + 0.5))
         grid.set(xlabel="iterations allowed", ylabel="tolerance", xticks=[1, *LIMITS[4::5]])
         grid.set_yticks(ROWS[::2], [f"{tol:g}" for tol in TOLERANCES[::2]])
-        bar = figure.add_axes((0.93, 0.11, 0.012, 0.37))
-        colours = ScalarMappable(Normalize(self.chance, 100), MAP)
-        figure.colorbar(colours, bar, format="{x:g}%", ticks=MaxNLocator(4, steps=[1, 2, 5]))
+        bar = figure.add_axes((0.93, 0.11, 0.012, 0.37), xticks=[], yticks=[])
+        bar.pcolormesh(np.linspace(0, 1, 100)[:, None], cmap=MAP)
 
     def overlay(self, figure: Figure) -> None:
-        plane, curves, grid, _ = figure.axes
+        plane, curves, grid, bar = figure.axes
         data, predicted = self.dataset.data, self.outcome.predicted
         names = np.unique(self.dataset.labels)
         for j, name in enumerate(names):
@@ -95,7 +87,9 @@ class SweepScene:
             curves.plot(LIMITS, survey.curves.T, **LINES["other seeds"])
             curves.plot(LIMITS, survey.curves.mean(axis=0), **LINES["average"])
             curves.plot(LIMITS, survey.own.accuracy_by_limit, **LINES["this seed"])
-            grid.pcolormesh(LIMITS, ROWS, survey.averages, vmin=self.chance, vmax=100, cmap=MAP)
+            grid.pcolormesh(LIMITS, ROWS, survey.averages, cmap=MAP)
+            for height, percent in ((0, survey.averages.min()), (95, survey.averages.max())):
+                bar.text(1.4, height, f"{percent:.0f}%", size=9)
         curves.plot(self.limit, self.outcome.accuracy(self.dataset), **HERE)
         grid.plot(self.limit, np.interp(np.log(self.tol), np.log(TOLERANCES), ROWS), **HERE)
 

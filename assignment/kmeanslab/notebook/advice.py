@@ -4,6 +4,8 @@ import ast
 import traceback
 from typing import Any
 
+from ..project import FUNCTIONS
+
 
 class NotReady(ValueError):
     """Something that the student has to write or mend first. The message says what to do."""
@@ -24,15 +26,20 @@ def explain_stubs(shell: Any) -> None:
     never_set: set[str] = set()
 
     def advice(error: BaseException | None) -> NotReady | None:
-        if isinstance(error, NotImplementedError) and not error.args:
-            *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-            return None if frame.f_globals.get("__package__") else not_written(frame.f_code.co_name)
-        if isinstance(error, NameError) and error.name in never_set:
+        if error is None or isinstance(error, NotReady) or not error.__traceback__:
+            return error if isinstance(error, NotReady) else None
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        where = frame.f_code.co_name
+        if isinstance(error, NotImplementedError) and not frame.f_globals.get("__package__"):
+            return not_written(where) if where.isidentifier() and not error.args else None
+        # Inside a function, any other unknown name is the student's own slip.
+        expected = never_set & set(FUNCTIONS) if where.isidentifier() else never_set
+        if isinstance(error, NameError) and error.name in expected:
             return NotReady(
                 f"{error.name} does not exist yet, because the cell that makes it stopped early. "
                 "Run that cell again and do what it says, or skip this one for now."
             )
-        return error if isinstance(error, NotReady) else None
+        return None
 
     def show(_: Any, kind: type, error: BaseException, trace: Any, tb_offset: Any = None) -> None:
         plain = advice(error)

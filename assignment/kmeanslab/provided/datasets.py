@@ -8,8 +8,6 @@ from scipy.io import loadmat
 
 from ..project import find_data
 
-SEED = 17  # reaches 100% on data set 1; on data set 2 it is a slow start, so settings matter
-STUCK_SEED = 7  # on data set 1, two means share one group and the third covers the other two
 MAX_MEGABYTES = 100
 
 

@@ -29,7 +29,9 @@ def showRun(
     run = _experiment(kMeansCompute, labelKMeans, points, tol, maxIter, seed)
     cost = np.mean(pairwiseDistances(points.data, run.means, euclidean).min(axis=1) ** 2)
     figure, (left, right) = subplots(1, 2, figsize=(10, 3.8))
-    figure.suptitle(f"{name}: seed {seed}, tol {tol:g}, maxIter {maxIter:.0f}")
+    settings = f"{name}: seed {seed}, tol {tol:g}, maxIter {maxIter:.0f}"
+    figure.suptitle(settings)
+    figure.findings += (f"{settings}.",)
     plotDataPoints(points.data, points.labels, title="True labels", ax=left)
     title = f"{in_words(run.accuracy(points), run.iterations)}, cost {cost:.2f}"
     plotDataPoints(
