@@ -167,7 +167,8 @@ BREAKAGES = [
 
 
 def state_of(course):
-    files = (path for path in course.root.rglob("*") if path.is_file() and path.name != ".lock")
+    harmless = (".lock", "wordings.json")  # the second only ever gains texts
+    files = (p for p in course.root.rglob("*") if p.is_file() and p.name not in harmless)
     return {path: path.read_bytes() for path in files}
 
 

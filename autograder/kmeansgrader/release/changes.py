@@ -8,6 +8,10 @@ from ..course import Course
 from ..files import digest
 from ..grading.key import Key
 from ..records import read_cache, write_record
+from .handout import in_handout
+from .swap import Swap
+
+RECORD = "release.json"
 
 
 @dataclass
@@ -16,35 +20,42 @@ class Released:
     points: dict[str, float]
     rules: dict[str, object]
 
-    @classmethod
-    def of(cls, key: Key, public_cases: bytes) -> "Released":
-        rules: dict[str, object] = {
-            f"{function}: {name}": rule
-            for function, table in checks.describe_rules().items()
-            for name, rule in table.items()
-            if function in key.shape.functions
-        }
-        rules |= {f"the hidden tests in {test.name}": digest([test.source]) for test in key.tests}
-        rules["the model's answers to the self-checks"] = digest([public_cases])
-        return cls(key.fingerprint, key.points, rules)
 
-    @classmethod
-    def last(cls, course: Course) -> "Released | None":
-        return read_cache(course.records / "release.json", cls)
+def is_last_released(course: Course, key: Key) -> bool:
+    last = read_cache(course.records / RECORD, Released)
+    return last is not None and last.key == key.fingerprint
 
-    def save(self, course: Course) -> None:
-        write_record(course.records / "release.json", self)
 
-    def changes_since(self, old: "Released") -> list[str]:
-        """What would make work done on the old handout grade differently now."""
-        lines = []
-        for cell in old.points | self.points:
-            was, now = old.points.get(cell, 0), self.points.get(cell, 0)
-            if was != now:
-                lines.append(f"Points changed: {cell} was {was:g} and is now {now:g}.")
-        for rule in old.rules | self.rules:
-            if old.rules.get(rule) != self.rules.get(rule):
-                lines.append(f"Rule changed: {rule}.")
-        if not lines:
-            return ["Work done on the last handout grades as before."]
-        return [*lines, "This applies to work done on the last handout too: tell your students."]
+def record(course: Course, key: Key, swap: Swap) -> list[str]:
+    """Store what release/ now asks for, and say how work on the last handout is affected."""
+    old = read_cache(course.records / RECORD, Released)
+    new = Released(key.fingerprint, key.points, _rules(course, key))
+    write_record(swap.scratch / RECORD, new)
+    swap.move(swap.scratch / RECORD, course.records / RECORD)
+    return _changes(old, new) if old else []
+
+
+def _rules(course: Course, key: Key) -> dict[str, object]:
+    rules: dict[str, object] = {
+        f"{function}: {name}": rule
+        for function, table in checks.describe_rules().items()
+        for name, rule in table.items()
+        if function in key.shape.functions
+    }
+    rules |= {f"the hidden tests in {test.name}": digest([test.source]) for test in key.tests}
+    public = in_handout(course.release, checks.PUBLIC_FILE).read_bytes()
+    return rules | {"the model's answers to the self-checks": digest([public])}
+
+
+def _changes(old: Released, new: Released) -> list[str]:
+    lines = []
+    for cell in old.points | new.points:
+        was, now = old.points.get(cell, 0), new.points.get(cell, 0)
+        if was != now:
+            lines.append(f"Points changed: {cell} was {was:g} and is now {now:g}.")
+    for rule in old.rules | new.rules:
+        if old.rules.get(rule) != new.rules.get(rule):
+            lines.append(f"Rule changed: {rule}.")
+    if not lines:
+        return ["Work done on the last handout grades as before."]
+    return [*lines, "This applies to work done on the last handout too: tell your students."]

@@ -1,5 +1,6 @@
 """The files that students get: those known to be needed, and those that the instructor names."""
 
+from collections.abc import Collection
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -13,9 +14,11 @@ from kmeanslab.project import NOTEBOOKS, WORKSHEET
 from kmeanslab.shape import HANDOUT_FILE, Shape
 
 from ..course import Course, CourseError
+from ..files import write_whole
 from ..grading.key import Key
 from ..materials import LAB
-from .figures import DATASETS
+from ..wording import some
+from .figures import DATASETS, Figures
 from .masters import Blanks, Masters, deadline
 from .photo import PHOTOS, SOLUTION, SOLUTION_32
 
@@ -27,9 +30,9 @@ KNOWN = (*ALWAYS, *PICTURES, CREDITS, WORKSHEET)
 LAB_ENDINGS = (".py", ".json", ".typ", ".js", ".css")
 
 
-def files_in(source: Path) -> set[str]:
-    """The paths of the files in source/, but for hidden ones and Python's caches."""
-    paths = (path.relative_to(source) for path in source.rglob("*") if path.is_file())
+def files_in(folder: Path) -> set[str]:
+    """The paths of the files in this folder, but for hidden ones and Python's caches."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     shown = (p for p in paths if not any(part.startswith((".", "__py")) for part in p.parts))
     return {path.as_posix() for path in shown}
 
@@ -66,18 +69,29 @@ def _worksheet(course: Course) -> bytes:
         raise CourseError(f"{path} is missing or is no workbook, and teamwork needs it.") from None
 
 
-def lab_files() -> dict[str, bytes]:
-    """The package kmeanslab, by path."""
-    paths = (path for path in sorted(LAB.rglob("*")) if path.suffix in LAB_ENDINGS)
-    names = {path.relative_to(LAB.parent).as_posix(): path for path in paths}
-    return {name: path.read_bytes() for name, path in names.items() if "/." not in name}
+def left_out(course: Course, files: Collection[str]) -> list[str]:
+    """A line that names the instructor's own files which stay behind, if there are any."""
+    names = some(sorted(files_in(course.source).difference(files, KNOWN)), 30)
+    return [f"Left out, as c.KMeans.handout_files lacks them: {names}"] if names else []
 
 
-def record_model(course: Course, key: Key, blanks: Blanks, folder: Path) -> None:
-    """Give the kmeanslab in this folder the course's shape, and the results of its model."""
-    lab, settings, seeds = folder / LAB.name, course.settings, blanks.figures.seeds_used()
-    shape = Shape.of(folder, name=settings.name, due=deadline(course), lms=settings.lms, **seeds)
-    shape.save(lab / HANDOUT_FILE.name)
-    key.write_public_cases(lab / checks.PUBLIC_FILE.relative_to(LAB))
-    runs = lab / recorded.RECORDED_FILE.relative_to(LAB)
+def build(
+    folder: Path, files: dict[str, bytes], course: Course, key: Key, figures: Figures
+) -> None:
+    """Write these files, and a kmeanslab with the course's shape and the results of its model."""
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    for name in files_in(LAB):
+        if name.endswith(LAB_ENDINGS):
+            write_whole(in_handout(folder, LAB / name), (LAB / name).read_bytes())
+    about = {"name": course.settings.name, "due": deadline(course), "lms": course.settings.lms}
+    shape = Shape.of(folder, **about, **figures.seeds_used())
+    shape.save(in_handout(folder, HANDOUT_FILE))
+    key.write_public_cases(in_handout(folder, checks.PUBLIC_FILE))
+    runs = in_handout(folder, recorded.RECORDED_FILE)
     recorded.write_recorded(key.model, folder / "data", runs, shape.lucky_seed, shape.stuck_seed)
+
+
+def in_handout(folder: Path, lab_file: Path) -> Path:
+    """Where this file of the installed kmeanslab is, in the handout in this folder."""
+    return folder / lab_file.relative_to(LAB.parent)

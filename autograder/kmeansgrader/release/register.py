@@ -16,7 +16,7 @@ from .masters import Masters
 def register(book: api.Gradebook, notebooks: Masters) -> list[str]:
     """Make the gradebook match these notebooks, and leave the commit to the caller.
 
-    Returns the cells on which typed marks need another look, since their maximum has changed.
+    Returns a line for each cell whose typed marks now need attention.
     """
     assignment = book.db.query(api.Assignment).filter_by(name=ASSIGNMENT).one_or_none()
     assignment = assignment or _add(book, api.Assignment(ASSIGNMENT, course_id=book.course_id))
@@ -34,7 +34,7 @@ def register(book: api.Gradebook, notebooks: Masters) -> list[str]:
         for row in [*notebook.submissions, notebook]:
             book.db.delete(row)
     book.db.flush()
-    return reopened
+    return [f"The typed marks on {cell} need attention: its maximum changed." for cell in reopened]
 
 
 def _has_source(cell: NotebookNode) -> bool:

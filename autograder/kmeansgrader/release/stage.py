@@ -2,15 +2,14 @@
 
 import re
 import shutil
-import tempfile
 from collections.abc import Collection
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 
-from kmeanslab import checks, loadDataset
-from kmeanslab.project import NOTEBOOKS, PART2
+from kmeanslab import loadDataset
+from kmeanslab.project import PART2
 
 from .. import materials
 from ..course import ASSIGNMENT, CONFIG, Course, CourseError
@@ -21,14 +20,13 @@ from ..migration import wire
 from ..overrides import write_template
 from ..sandbox.launch import Launcher
 from ..view.wordings import Wordings
-from ..wording import some
-from . import handout, options, proofs, start
-from .changes import Released
+from . import changes, handout, options, proofs, start
 from .figures import DATASETS
 from .masters import Blanks, Masters, read_masters
 from .notebooks import for_students, without_solutions
 from .photo import Photo, photo_files
 from .register import register
+from .swap import Swap, all_or_nothing
 
 
 def init(
@@ -71,50 +69,34 @@ def init(
 
 def release(course: Course, photo: Path | None = None) -> list[str]:
     """Rebuild the handout, and say what changed. Nothing does unless every step works."""
-    with (
-        course.locked(),
-        tempfile.TemporaryDirectory(
-            dir=course.root, prefix=".release-", ignore_cleanup_errors=True
-        ) as temporary,
-        ExitStack() as undo,
-    ):
-        swap = _Swapper(Path(temporary), undo)
+    with course.locked(), all_or_nothing(course.root) as swap:
         masters = read_masters(course.source)
         options.refuse_half_deleted(masters)
         lines = _complete_source(course, masters, photo, swap)
         vars(course).pop("shape", None)  # the masters may have changed since it was read
         key, blanks = Key.of(course), Blanks(course)
         filled = blanks.fill_masters(masters)
+
         proofs.require_paired_markers(course, filled)
         stored = {name: without_solutions(course, name, nb) for name, nb in filled.items()}
         notebooks = {name: for_students(course, name, nb) for name, nb in stored.items()}
         files = handout.course_files(course, blanks, notebooks)
         proofs.refuse_leaks(course, filled, files)
+
         examiner = Examiner(key, Launcher(course.root, confined=False))  # the instructor's code
         proofs.require_full_marks(examiner)
-
-        built = Path(temporary, ASSIGNMENT)
-        for name, content in (files | handout.lab_files()).items():
-            write_whole(built / name, content)
-        handout.record_model(course, key, blanks, built)
+        built = swap.scratch / ASSIGNMENT
+        handout.build(built, files, course, key, blanks.figures)
         proofs.require_no_marks(examiner, built)
-        public = built / checks.PUBLIC_FILE.relative_to(materials.LAB.parent)
-        last, record = Released.last(course), Released.of(key, public.read_bytes())
+
+        lines += handout.left_out(course, files) + proofs.leftovers(blanks, filled)
         with course.gradebook() as book:
-            reopened = register(book, stored)
+            lines += register(book, stored)
             swap.write(course.root / "handout.zip", zipped_folder(built))
             swap.move(built, course.release)
+            lines += changes.record(course, key, swap)
             Wordings(course).save()
             book.db.commit()
-        undo.pop_all()
-        record.save(course)
-    if left_out := handout.files_in(course.source).difference(files, handout.KNOWN, NOTEBOOKS):
-        lines.append(
-            f"Left out, as c.KMeans.handout_files lacks them: {some(sorted(left_out), 30)}"
-        )
-    if reopened:
-        lines.append(f"The typed marks on {some(reopened)} need attention: the maximum changed.")
-    lines += proofs.leftovers(blanks, filled) + (record.changes_since(last) if last else [])
     return [f"Give students {course.root / 'handout.zip'}", *lines]
 
 
@@ -125,34 +107,11 @@ def require_released(course: Course, key: Key, confined: bool) -> None:
             f"The points or cells in {course.source} are not those last released. "
             "Run `kmeans-course release` first."
         )
-    last = Released.last(course)
-    if not last or last.key != key.fingerprint:
+    if not changes.is_last_released(course, key):
         proofs.require_full_marks(Examiner(key, Launcher(course.root, confined)))
 
 
-class _Swapper:
-    """Puts new files and folders in place, and the old ones back when `undo` is closed."""
-
-    def __init__(self, scratch: Path, undo: ExitStack) -> None:
-        self._scratch, self._undo = scratch, undo
-
-    def move(self, new: Path, target: Path) -> None:
-        target.parent.mkdir(exist_ok=True)
-        aside = Path(tempfile.mkdtemp(dir=self._scratch))
-        if target.exists():
-            shutil.move(target, aside / "old")
-            self._undo.callback(shutil.move, aside / "old", target)
-        shutil.move(new, target)
-        self._undo.callback(shutil.move, target, aside / "new")
-
-    def write(self, target: Path, content: bytes) -> None:
-        (self._scratch / "file").write_bytes(content)
-        self.move(self._scratch / "file", target)
-
-
-def _complete_source(
-    course: Course, masters: Masters, photo: Path | None, swap: _Swapper
-) -> list[str]:
+def _complete_source(course: Course, masters: Masters, photo: Path | None, swap: Swap) -> list[str]:
     """Write into source/ what follows from the rest of it, and return lines that say so."""
     data, lines = course.source / "data", []
     if closed := options.replace_deleted_report(masters, course.release):

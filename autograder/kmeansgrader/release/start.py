@@ -24,7 +24,7 @@ def first_files(masters: Masters, earlier: Course | None, fresh_data: bool) -> d
         own = {*handout.KNOWN, *earlier.settings.handout_files}
         present = handout.files_in(earlier.source)
         paths |= {n: earlier.source / n for n in present if n in own or n.startswith("data/")}
-    files = {name: path.read_bytes() for name, path in paths.items() if path.exists()}
+    files = {name: path.read_bytes() for name, path in paths.items()}
     if fresh_data:
         if "figures.lucky_seed" not in str(masters):
             raise CourseError(
@@ -38,8 +38,9 @@ def first_files(masters: Masters, earlier: Course | None, fresh_data: bool) -> d
 
 
 def _in_project(name: str) -> Path:
-    homes = materials.MASTERS / name, materials.DATA.parent / name
-    return next(filter(Path.exists, homes), materials.HANDOUT / name)
+    if name.startswith("data/"):
+        return materials.DATA.parent / name
+    return (materials.MASTERS if name == handout.GUIDE else materials.HANDOUT) / name
 
 
 def first_config(earlier: Course | None) -> str:
