@@ -2,10 +2,18 @@
 
 import os
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 SECONDS = 15  # to wait for JupyterLab, which usually takes under one
+
+# A busy kernel hears no reply, so the sign that all is saved is the checkpoint that a last save
+# leaves. Jupyter Notebook 7 cannot reach its other tabs, and must not give that sign: it is offered
+# first a command that only it has, which does nothing.
+COMMANDS = {
+    "commands": ["docmanager:save-all", "apputils:run-first-enabled"],
+    "args": {"commands": ["application:handle-local-link", "docmanager:save"], "args": {}},
+}
 
 
 def save_open_notebooks(folder: Path) -> list[str] | None:
@@ -14,19 +22,15 @@ def save_open_notebooks(folder: Path) -> list[str] | None:
     if "JPY_SESSION_NAME" not in os.environ:  # no Jupyter server: VS Code, or a terminal
         return None
     notebooks, checkpoints = _versions(folder), _versions(folder / ".ipynb_checkpoints")
-    # A busy kernel hears no reply. But the second command starts only once the first has saved
-    # everything, and it leaves a checkpoint.
-    commands = {"commands": ["docmanager:save-all", "docmanager:save"], "args": {}}
     with suppress(ImportError, KeyboardInterrupt):
         from ipylab.commands import CommandRegistry
 
-        with closing(CommandRegistry()) as lab:
-            lab.execute("apputils:run-all-enabled", commands)
-            deadline = time.monotonic() + SECONDS
-            while time.monotonic() < deadline:
-                if _versions(folder / ".ipynb_checkpoints") != checkpoints:
-                    return [name for name, _ in _versions(folder) - notebooks]
-                time.sleep(0.05)
+        CommandRegistry().execute("apputils:run-all-enabled", COMMANDS)
+        deadline = time.monotonic() + SECONDS
+        while time.monotonic() < deadline:
+            if _versions(folder / ".ipynb_checkpoints") != checkpoints:
+                return [name for name, _ in _versions(folder) - notebooks]
+            time.sleep(0.05)
     return None
 
 
