@@ -140,3 +140,5 @@ def test_feedback_fits_a_phone(room):
         page.goto((room.course.results / "feedback/dee.html").as_uri())
         page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+        cards = "[...document.querySelectorAll('.card')]"
+        assert page.evaluate(f"{cards}.every(card => card.scrollWidth <= card.clientWidth)")

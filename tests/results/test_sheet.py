@@ -104,6 +104,18 @@ def test_a_sheet_is_replaced_only_once_its_marks_are_in_the_gradebook(desk):
     assert path.read_bytes() != before and openpyxl.load_workbook(path).active["E4"].value == 3
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_copy_saved_as_csv_still_knows_its_old_values(desk, tmp_path, separator):
+    desk.mark("cy", results=1, teamwork=1)
+    write_sheet(desk.course)
+    desk.mark("cy", teamwork=2)
+    rows = openpyxl.load_workbook(fill(desk, "one.xlsx", cy={"results": 3})).active.values
+    with (tmp_path / "one.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows(rows)
+    assert "Not entered" not in read(desk, tmp_path / "one.csv")
+    assert (points(desk, "cy"), points(desk, "cy", "teamwork")) == (3, 2)
+
+
 def test_a_plain_table_corrects_any_mark(desk, tmp_path):
     desk.mark("ben", results=1)
     for mark, was in ((3, 1), (2, 3), (3, 2)):

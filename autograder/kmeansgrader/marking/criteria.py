@@ -62,7 +62,7 @@ def questions_in(cells: list[Cell], parts: list[Part]) -> list[Question]:
         answers = {cell: text for cell, text in asked.items() if item_of(cell, items) == name}
         task = answers.get(name) or sources.get(name, "")
         prompt, notes = NOTES.sub("", task), "".join(NOTES.findall(task))
-        whole = Question(part, name, title(name), list(answers), _split(prompt)[1], notes)
+        whole = Question(part, name, title(name), list(answers), headed(prompt)[1], notes)
         try:
             found += _by_criteria(whole, answers) or [whole]
         except ValueError as flaw:
@@ -73,7 +73,7 @@ def questions_in(cells: list[Cell], parts: list[Part]) -> list[Question]:
 def _by_criteria(whole: Question, answers: dict[str, str]) -> list[Question]:
     """Rows that name no answer apply to each. Rows without points share the item's equally."""
     rows, part = list(_rows(whole.notes)), whole.part
-    headings = {name: _split(text)[0] for name, text in answers.items()}
+    headings = {name: headed(text)[0] for name, text in answers.items()}
     is_split = len(headings) > 1 and not part.personal
     asked = [
         (name, row)
@@ -99,7 +99,7 @@ def _by_criteria(whole: Question, answers: dict[str, str]) -> list[Question]:
             name=name,
             title=headings[name],
             cells=[name],
-            prompt=_split(answers[name])[1],
+            prompt=headed(answers[name])[1],
             criteria=some,
         )
         for name, some in criteria.items()
@@ -124,7 +124,7 @@ def _answers_for(label: str, headings: dict[str, str]) -> list[str]:
     raise ValueError(f"none of its questions has a heading that starts with '{label}'")
 
 
-def _split(question: str) -> tuple[str, str]:
+def headed(question: str) -> tuple[str, str]:
     """A question's heading, and the text under it."""
     heading, _, text = question.partition("\n")
     return heading.strip("# "), text if heading.startswith("#") else question

@@ -189,8 +189,8 @@ class Reader:
     def _carried(self, student: StudentMarks, about: dict[str, str]) -> Carried:
         """A row that has lost what it carried counts as written before anything was marked."""
         text = about.get(CARRIED, "")
-        with suppress(msgspec.MsgspecError, RecursionError):
-            return msgspec.json.decode(text, type=Carried)
+        with suppress(msgspec.MsgspecError, ValueError, RecursionError):
+            return Carried.unpacked(text)
         # A sheet of course format 1 has only the name of a record.
         stamps = (self.course.records / "sheets").glob("sheet-*.json")
         record = next((read_cache(path, dict) for path in stamps if path.stem == text), None) or {}

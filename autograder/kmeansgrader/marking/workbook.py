@@ -1,6 +1,7 @@
 """The marks sheet as an Excel workbook: a row for each student, and the marking notes."""
 
 import re
+from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
@@ -59,6 +60,14 @@ class Carried(msgspec.Struct):
     student: str = ""  # their id then
     boxes: dict[str, tuple[str, str]] = {}  # by column: the gist of its value, the answer's digest
 
+    def packed(self) -> str:
+        """With no comma or quote, which would blur the separator of a copy saved as CSV."""
+        return b64encode(msgspec.json.encode(self)).decode()
+
+    @classmethod
+    def unpacked(cls, text: str) -> "Carried":
+        return msgspec.json.decode(b64decode(text), type=cls)
+
 
 def all_columns(marks: ClassMarks) -> list[Column]:
     """Each item's mark, then their comments, then the tests, which take no comments."""
@@ -98,7 +107,7 @@ def workbook(
         carried = Carried(
             now, me.id, {name: (gist(box.held), box.answer) for name, box in boxes.items()}
         )
-        sheet.cell(row, len(widths) + 1).value = msgspec.json.encode(carried).decode()
+        sheet.cell(row, len(widths) + 1).value = carried.packed()
     for place, column in enumerate(columns, len(ABOUT) + 1):
         if column.kind == "mark":
             _limit(sheet, sheet.cell(1, place).column_letter, column.part.out_of)

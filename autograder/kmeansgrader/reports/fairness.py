@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import PureWindowsPath
 from statistics import mean
 
@@ -12,13 +13,14 @@ from kmeanslab.shape import Shape
 from ..course import Course
 from ..gradebook import item_of
 from ..marking.boxes import Box
-from ..marking.criteria import is_written
+from ..marking.criteria import headed, is_written
 from ..marking.marks import ClassMarks, Mark, StudentMarks
 from ..marking.notes import standing_ticks, ticks_behind
 from ..wording import title
 from .likeness import Phrase, alike, phrases, pieces
 
 LEAST_PHRASES = 22  # shorter answers are often alike by nature
+LEAST_WORDS = 8  # a shorter answer may be a picture with a label
 MOST_CHARACTERS = 20_000  # that are compared, of one text
 COMMENTS = "Comments in the code"
 COMMENT = re.compile(r"#.*|(\"{3}|'{3})(?s:.*?)\1")
@@ -61,7 +63,7 @@ def unlike_marks(marks: ClassMarks) -> list[Group]:
     """Answers that are alike, and whose marks are not."""
     pools, groups = defaultdict(list), []
     for text in _marked(marks):
-        if text.text.strip():
+        if len(text.text.split()) >= LEAST_WORDS:
             pools[text.about].append(text)
     for pool in pools.values():
         # The numbers matter to a mark, so they count as words here.
@@ -76,7 +78,9 @@ def unlike_marks(marks: ClassMarks) -> list[Group]:
 
 def near_copies(course: Course, marks: ClassMarks) -> list[Group]:
     """Long answers and comments that are nearly those of others, or the model answer."""
-    handout = [cell.source for cells in Shape.of(course.release).cells.values() for cell in cells]
+    released = [cell for cells in Shape.of(course.release).cells.values() for cell in cells]
+    handout = [cell.source for cell in released]
+    headings = {cell.grade_id: headed(above.source)[0] for above, cell in pairwise(released)}
     given = phrases("\n".join(handout)) | phrases(_comments(handout))
     masters = [cell for cells in course.shape.cells.values() for cell in cells]
     model = {cell.grade_id: cell.source for cell in masters if is_written(cell)}
@@ -89,7 +93,8 @@ def near_copies(course: Course, marks: ClassMarks) -> list[Group]:
         for cell, text in written.items():
             if item := item_of(cell, items):
                 writers = [key for key in who if marks.students[key].student.reflection == cell]
-                pools[item].append(Text(title(cell), writers or who, text))
+                about = title(item) if writers else headings.get(cell) or title(cell)
+                pools[item].append(Text(about, writers or who, text))
 
     add([], model, code)
     for key, student in marks.students.items():
