@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from itertools import compress
 from pathlib import Path
 
 import nbformat
@@ -108,7 +109,7 @@ def judgement(student, question):
 
 
 class Marker:
-    """Works a browser, and counts. One scroll moves a whole screen, and is made only to read."""
+    """Works a browser, and counts. One scroll moves a whole screen."""
 
     def __init__(self, page):
         self.page, self.counts = page, Counter()
@@ -122,25 +123,14 @@ class Marker:
         self.page.keyboard.type(text)
         self.counts[kind] += len(text)
 
-    def click(self, element):
-        self.see(element)
-        element.click()
+    def click(self, selector):
+        self.page.click(selector)
         self.counts["clicks"] += 1
 
-    def see(self, element):
-        self.counts["scrolls"] += element.evaluate(
-            """element => {
-                const pane = element.closest("main > *") ?? document.scrollingElement;
-                const frame = pane === document.scrollingElement
-                    ? {top: 0, bottom: innerHeight} : pane.getBoundingClientRect();
-                const {top, bottom} = element.getBoundingClientRect();
-                const screen = frame.bottom - frame.top;
-                const off = Math.max(bottom - frame.bottom, 0) + Math.min(bottom - frame.top, 0);
-                const screens = Math.ceil(Math.abs(off) / screen);
-                pane.scrollBy(0, Math.sign(off) * screens * screen);
-                return screens;
-            }"""
-        )
+    def read(self, first, last, screen):
+        """Scroll once from one element to another. Getting there and going back are free."""
+        top, end = (self.page.locator(selector).bounding_box() for selector in (first, last))
+        self.counts["scrolls"] += int((end["y"] + end["height"] - top["y"]) // screen)
 
 
 def on_the_page(course, asked):
@@ -150,7 +140,7 @@ def on_the_page(course, asked):
         page.goto((course.results / "marking/ana.html").as_uri())
         while at := page.evaluate("step.mark && [step.mark.student, step.question]"):
             met, comment = judgement(at[0], asked[at[1]])
-            marker.see(page.locator("#answer"))
+            marker.read("#who", "#answer", page.locator("#work").bounding_box()["height"])
             if all(met):
                 marker.press("a")
                 continue
@@ -173,7 +163,7 @@ def on_the_page(course, asked):
 
 
 def in_formgrader(course, asked):
-    """One pass down each student's report, reading each answer, by the next-submission key."""
+    """One pass down each student's report, from the first item that it needs to the last."""
     marks = class_marks(course)
     with course.gradebook() as book:
         pages = {n.student.id: n.id for n in book.notebook_submissions("report", "kmeans")}
@@ -185,22 +175,18 @@ def in_formgrader(course, asked):
             page.goto(lab.url(f"formgrader/submissions/{pages[key]}/"))
             page.wait_for_selector("#results-comment[placeholder]")
             marker.counts["keys"] += 1  # formgrader has a key for the next submission
-            for mark in (mark for mark in student.items if key == min(mark.entries)):
-                own = [q for q in asked.values() if q.part == mark.part]
-                judged = [(q, *judgement(key, q)) for q in own]
-                points = sum(
-                    c.points
-                    for q, met, _ in judged
-                    for c, m in zip(q.criteria, met, strict=True)
-                    if m
-                )
-                cells = [student.student.reflection] if mark.part.personal else own[-1].cells
-                if own[-1].cells:
-                    marker.see(page.locator(f"#{cells[0]}-comment"))
-                if comments := " ".join(dict.fromkeys(filter(None, (c for *_, c in judged)))):
-                    marker.click(page.locator(f"#{mark.part.name}-comment"))
-                    marker.type(comments, "keys in comments")
-                marker.click(page.locator(f"input#{mark.part.name}"))
+            items = [mark.part.name for mark in student.items if key == min(mark.entries)]
+            marker.read(f"input#{items[0]}", f"input#{items[-1]}", page.viewport_size["height"])
+            for item in items:
+                points, comments = 0, []
+                for question in (q for q in asked.values() if q.part.name == item):
+                    met, comment = judgement(key, question)
+                    points += sum(c.points for c in compress(question.criteria, met))
+                    comments += [comment] if comment else []
+                if comments:
+                    marker.click(f"#{item}-comment")
+                    marker.type(" ".join(comments), "keys in comments")
+                marker.click(f"input#{item}")
                 marker.type(f"{points:g}")
                 with page.expect_response(lambda response: "/api/grade/" in response.url):
                     page.evaluate("document.activeElement.blur()")  # the next click would do so
