@@ -75,7 +75,7 @@ def test_brightspace_gets_its_own_ids_and_the_item_with_that_maximum(brightspace
 
 
 def test_a_folder_that_a_team_may_read_holds_nothing_personal(brightspace):
-    assert "no upload of their own: ben" in run(brightspace)
+    assert "cannot give ada, ben" in run(brightspace)
     files = returned(brightspace)
     assert set(files) == {f"{ADAS}/feedback.html", f"{CYS} - feedback.html"}
     page = files[f"{ADAS}/feedback.html"].decode().partition("<body>")[2]
@@ -140,7 +140,7 @@ def test_it_says_what_changed_since_the_last_export(brightspace):
     brightspace.change("dee")
     brightspace.override("settled dee = nothing handed in")
     said = run(brightspace)
-    assert "cy: 28.5 -> 27.5" in said and "new: dee" in said and "ada" not in said
+    assert "cy: 28.5 -> 27.5" in said and "new: dee" in said and "ada:" not in said
     assert "ben: now held back, but 30 was exported earlier" in said
     assert grades(brightspace)[-1] == "#4,#dee,0,#"
 

@@ -22,7 +22,7 @@ class Graded:
     answers: dict[str, str] = field(default_factory=dict)  # a digest of what each part marks
     written: dict[str, str] = field(default_factory=dict)  # the written answers, by cell
     notes: list[str] = field(default_factory=list)  # repairs made
-    problems: list[Problem | str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     files: str = ""  # a digest of the files that were graded
     test_cells: str = ""  # a digest of the tests that were run
     partners: list[str] = field(default_factory=list)  # at that time

@@ -63,7 +63,6 @@ def _of_grading(marks: "StudentMarks") -> Iterator[Problem]:
     ungraded = [mark for mark in marks.tests if mark.auto is None and not mark.given]
     counted = [mark for mark in marks.marks.values() if mark.part.counts]
     for problem in graded.problems:
-        problem = Problem("", problem) if isinstance(problem, str) else problem
         concerned = [mark for mark in counted if mark.part.name in problem.parts]
         concerned = concerned or [m for m in counted if m.part.notebook == problem.notebook]
         waiting = [m for m in (concerned if graded.tests else marks.tests) if not m.decided]

@@ -45,7 +45,7 @@ def write_views(
             text = f"{name} is too tangled to show in formgrader"
             graded.problems.append(Problem("tangled", text, "Open the upload.", notebook=name))
             cells = template["cells"]
-        problems = [p.text for p in graded.problems if getattr(p, "notebook", "") == name]
+        problems = [p.text for p in graded.problems if p.notebook == name]
         for student in team:
             guided = with_guidance(cells, student, notes, course.settings.personal_items, worksheet)
             notebook = _notebook(template, [heading(student, problems, documents), *guided])
