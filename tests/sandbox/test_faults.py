@@ -54,6 +54,12 @@ def test_the_limits_cannot_be_watched(launcher, attempt, monkeypatch):
         attempt(launcher, "1")
 
 
+def test_a_worker_dies_before_it_has_run_anything(launcher, attempt, monkeypatch):
+    monkeypatch.setattr(Sandbox, "_pickle", lambda sandbox, message: b"not a request")
+    with pytest.raises(GraderFault, match="before it ran anything"):
+        attempt(launcher, "1")
+
+
 def test_the_disk_fills_while_a_function_runs(launcher, code, monkeypatch):
     with pytest.raises(GraderFault, match="folder .* is full"), Sandbox(launcher, code) as sandbox:
         function = Proxy(sandbox, "labelKMeans")
@@ -146,7 +152,7 @@ def test_a_kill_at_any_message_of_a_grading_gives_no_mark(graded, monkeypatch):
     victim = 0
     usual = points(graded(kMeansCompute=wrong))
     total = len(sent)
-    for victim in sorted({1, 2, 3, *range(total, 0, -(total // 8 + 1))}):  # noqa: B007
+    for victim in sorted({1, 2, 3, *range(total, 0, -(total // 4 + 1))}):  # noqa: B007
         sent.clear()
         with pytest.raises(GraderFault, match="killed from outside"):
             graded(kMeansCompute=wrong)

@@ -72,7 +72,8 @@ def test_the_packed_code_grades_and_guards_the_solutions(way, root, shared_cours
     )
     assert f"confined by: {way}" in done.stdout, done.stderr
     results = json.loads((root / "results" / "results.json").read_bytes())
-    assert [test["score"] for test in results["tests"]] == [3, 5, 2, 0, 1]
+    assert [test["score"] == test["max_score"] for test in results["tests"]] == [1, 1, 1, 0, 1]
+    assert "PermissionError" in results["tests"][3]["output"]
 
 
 def test_a_messy_upload_gets_the_usual_marks_and_no_hidden_input(root, shared_course, graded):
@@ -84,7 +85,7 @@ def test_a_messy_upload_gets_the_usual_marks_and_no_hidden_input(root, shared_co
         *zip(FUNCTIONS, points(usual), FULL, strict=True)
     ]
     wrong = usual.tests["test_kMeansCompute"]
-    assert wrong.evidence and results["tests"][1]["output"] == wrong.explanation
+    assert wrong.evidence and results["tests"][1]["output"] == wrong.explanation != ""
     assert results["stdout_visibility"] == "hidden"
 
 

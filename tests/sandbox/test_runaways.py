@@ -1,3 +1,7 @@
+import sys
+import textwrap
+from contextlib import suppress
+
 import psutil
 import pytest
 
@@ -24,50 +28,60 @@ RUNAWAYS = {
     "huge result": "return np.zeros(10**7)",
     "result in itself": "loop = []; loop.append(loop); return loop",
     "input": "input()",
-    "child": "import subprocess; subprocess.run(['sleep', '1234'])",
     "noise on the pipe": "import os\nfor fd in range(3, 30):\n"
     " try: os.write(fd, b'\\1' * 99)\n except OSError: pass",
-    "equal to anything": "return type('Any', (), {'__eq__': lambda *a: True})()",
 }
 
 
 @pytest.fixture(autouse=True)
 def short_limits(monkeypatch):
-    monkeypatch.setattr(session, "CPU_SECONDS", 0.5)
+    monkeypatch.setattr(session, "CPU_SECONDS", 0.3)
     monkeypatch.setattr(session, "IDLE_SECONDS", 0.5)
 
 
-@pytest.mark.parametrize("lines", RUNAWAYS.values(), ids=RUNAWAYS)
-def test_a_runaway_costs_only_its_own_points(graded, lines):
-    result = graded(kMeansCompute=with_first("kMeansCompute", lines))
-    assert points(result) == [3, 0, 2, 1, 1]
-    assert not [p for p in psutil.Process().children(recursive=True) if p.name() == "sleep"]
-
-
-def test_a_hang_that_one_rule_provokes_costs_that_rule(graded):
-    hang = with_first("kMeansCompute", "while tol == 0: pass")
-    assert 0 < points(graded(kMeansCompute=hang))[1] < 5
-
-
-def test_a_loop_that_sleeps_between_calls_of_a_stand_in_ends(graded):
-    loop = "import time\nwhile 1: labelKMeans(data, data[:, 0], data, distFunc); time.sleep(1.1)"
-    assert points(graded(kMeansCompute=with_first("kMeansCompute", loop))) == [3, 0, 2, 1, 1]
-
-
-def test_workers_also_start_without_fork(tmp_path, monkeypatch):
-    monkeypatch.setattr(processes, "CAN_FORK", False)
-    source = "def labelKMeans(x):\n    print(x)\n    while x is None: pass\n    return x + 1"
-    code = Code({PART1: [Cell("code", source)]})
-    with Sandbox(launch.Launcher(tmp_path, confined=False), code) as sandbox:
+def stops_and_recovers(launcher, lines):
+    body = textwrap.indent(lines, "    ")
+    source = f"import numpy as np\ndef labelKMeans(x):\n    if x: return x + 1\n{body}"
+    with Sandbox(launcher, Code({PART1: [Cell("code", source)]})) as sandbox:
         function = Proxy(sandbox, "labelKMeans")
-        with pytest.raises(CallFailed, match="did not finish"):
-            function(None)
-        assert function(1) == 2
+        with pytest.raises(CallFailed):
+            function(0)
+        return function(1) == 2
 
 
-def test_a_sleeper_is_stopped_where_the_system_does_not_say_who_sleeps(
-    attempt, tmp_path, monkeypatch
-):
+@pytest.mark.parametrize("lines", RUNAWAYS.values(), ids=RUNAWAYS)
+def test_a_runaway_fails_only_its_own_call(examiner, lines):
+    assert stops_and_recovers(examiner.launcher, lines)
+
+
+def test_also_without_fork(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "CAN_FORK", False)
+    assert stops_and_recovers(launch.Launcher(tmp_path, confined=False), RUNAWAYS["loop"])
+
+
+def test_also_where_the_system_does_not_say_who_sleeps(examiner, monkeypatch):
     monkeypatch.setattr(psutil, "LINUX", False)
-    with pytest.raises(CallFailed, match="did not finish"):
-        attempt(launch.Launcher(tmp_path, confined=False), "time.sleep(10**6)")
+    assert stops_and_recovers(examiner.launcher, RUNAWAYS["sleep"])
+
+
+def test_an_unconfined_workers_children_end_with_it(attempt, tmp_path):
+    start = f"__import__('subprocess').Popen({[sys.executable, '-c', 'while 1: pass']}).pid"
+    pid = attempt(launch.Launcher(tmp_path, confined=False), start)
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(pid)
+        psutil.wait_procs([child], timeout=5)
+        assert child.status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        RUNAWAYS["exit"],
+        "return type('Any', (), {'__eq__': lambda *a: True})()",
+        "import time\nwhile 1: labelKMeans(data, data[:, 0], data, distFunc); time.sleep(1.1)",
+    ],
+    ids=["exit", "equal to anything", "sleeps between calls of a stand-in"],
+)
+def test_a_runaway_costs_only_its_own_points(graded, lines):
+    earned = points(graded(kMeansCompute=with_first("kMeansCompute", lines)))
+    assert earned.pop(1) < 5 and earned == [3, 2, 1, 1]

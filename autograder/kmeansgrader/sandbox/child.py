@@ -73,7 +73,6 @@ def _work(enter: Enter | None, scratch: str, parent: psutil.Process | None = Non
     os._exit = lambda status: leave(0)  # on Windows, other codes tell of a kill from outside
     try:
         pipes = os.dup(0), os.dup(1)
-        os.chdir(scratch)
         if enter:
             with _confining():
                 enter(Path(scratch))

@@ -19,7 +19,7 @@ REMEDIES = {
     "seatbelt": "Install nono-py, and run from Terminal, outside any other sandbox. Failing that, "
     "grade in a Linux virtual machine, or on Gradescope.",
 }
-NO_WAY = "This system has no way to do so. On Windows, grade in WSL 2, outside /mnt/c."
+NO_WAY = "On Windows, grade in WSL 2, outside /mnt/c. Or grade on Linux, macOS or Gradescope."
 RISK = (
     "Unconfined, that code could read the solutions and your files, or change marks. To accept "
     "that risk, use `grade --unconfined`, or set c.KMeans.unconfined = True in nbgrader_config.py."

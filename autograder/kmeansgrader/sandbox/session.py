@@ -109,7 +109,10 @@ class Sandbox:
         worker = self.worker = self._launcher.start(self._code.files)
         with our_fault():
             threading.Thread(target=self._watch, args=[worker], daemon=True).start()
-        self.request("open", self._code.notebooks)
+        try:
+            self.request("open", self._code.notebooks)
+        except CallFailed as failure:  # it has yet to read any of the code
+            raise GraderFault(f"A worker failed before it ran anything: {failure}") from None
         return worker
 
     def _converse(self, worker: Started, budget: "Budget", message: tuple[Any, ...]) -> Any:
