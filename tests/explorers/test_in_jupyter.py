@@ -142,9 +142,9 @@ def use_sweep(sweep, folder):
 def use_compression(photo, folder):
     photo.type("k", "14", "14 colours")
     photo.nudge("k", "ArrowRight", "15 colours")
-    photo.type("Iterations", "2", "maxIter 2 ")
     photo.type("Tolerance", "0.2", "tol 0.2,")
     photo.type("Tolerance", "0", "tol 0.0001,")
+    photo.type("Iterations", "2", "maxIter 2 ")
     photo.nudge("Iterations", "Home", "15 colours")
     photo.nudge("Iterations", "End", "15 colours")
     photo.nudge("Tolerance", "End", "15 colours")

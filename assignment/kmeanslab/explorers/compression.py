@@ -10,10 +10,9 @@ import numpy as np
 
 from ..calling.calls import Function
 from .compression_scene import CompressionScene
-from .controls import labelled, menu, number_box, row, with_slider
+from .controls import labelled, menu, row, tolerance_box, with_slider
 from .explorer import Explorer
 from .photos import SEED, Photo, compress, save
-from .runs import TOLERANCES
 from .student import ask_palette
 
 PICTURES = ("bird_small.png", "bird_large.tiff")
@@ -45,7 +44,7 @@ class Compression(Explorer):
             "limit": widgets.IntSlider(
                 USUAL_LIMIT, 1, 100, **on_release, **labelled("Iterations", 300)
             ),
-            "tol": number_box("Tolerance", TOLERANCES[:8], USUAL_TOLERANCE, TOLERANCES[-1]),
+            "tol": tolerance_box(USUAL_TOLERANCE, largest_stop=0.3),
         }
         hint = {"placeholder": "its file name, then Enter"}
         self.own = widgets.Text(**hint, **on_release, **labelled("Own photo", 300))

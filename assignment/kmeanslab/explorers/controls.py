@@ -5,6 +5,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from .arguments import LARGEST_SEED
+from .runs import SEED, SEEDS, TOLERANCES
+
 
 def row(*children: Any) -> widgets.HBox:
     """Controls side by side, wrapping in a narrow window."""
@@ -20,7 +23,16 @@ def menu(label: str, options: Sequence[Any], value: Any, width: int) -> widgets.
     return widgets.Dropdown(options=options, value=value, **labelled(label, width))
 
 
-def number_box(label: str, stops: Sequence[float], value: float, most: float) -> Any:
+def seed_box() -> Any:
+    return _number_box("Seed", SEEDS, SEED, LARGEST_SEED)
+
+
+def tolerance_box(value: float, largest_stop: float = TOLERANCES[-1]) -> Any:
+    stops = [tol for tol in TOLERANCES if tol <= largest_stop]
+    return _number_box("Tolerance", stops, value, TOLERANCES[-1])
+
+
+def _number_box(label: str, stops: Sequence[float], value: float, most: float) -> Any:
     """A box for any number from the first stop up to `most`. Its .slider goes from stop to stop.
 
     A SelectionSlider's own readout will not do: it can be typed over, and nothing hears of it.

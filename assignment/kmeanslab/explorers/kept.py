@@ -45,7 +45,7 @@ def read(folder: Path) -> list[KeptRun]:
     except (ValueError, RecursionError) as error:
         raise ValueError(
             f"{path.name} cannot be read ({error}). It was left as it is. "
-            "Rename or delete it to go on from the runs in your saved report."
+            "Rename or delete it to go on from the runs that your notebooks show."
         ) from None
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from scipy.cluster.vq import vq
 
 from ..calling.calls import Function
 from ..project import find_data
@@ -85,6 +84,8 @@ def compress(
 
 def apply_palette(image: np.ndarray, palette: np.ndarray) -> Compressed:
     """By SciPy's quantizer, for speed. It is a toolbox: your own functions may not use it."""
+    from scipy.cluster.vq import vq  # only when needed: a loaded toolbox slows the self-checks
+
     codes = palette.astype(float)
     rows = [vq(row.astype(float), codes, check_finite=False)[0].astype(np.uint8) for row in image]
     return Compressed(image, palette, np.array(rows))

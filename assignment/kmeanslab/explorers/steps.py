@@ -6,16 +6,14 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..calling.calls import Function
-from .arguments import LARGEST_SEED, dataset_number
-from .controls import labelled, menu, number_box, row, with_slider
+from .arguments import dataset_number
+from .controls import labelled, menu, row, seed_box, tolerance_box, with_slider
 from .explorer import Explorer
 from .recorded import LARGEST_RECORDED_K, Recording
 from .runs import (
     DISTANCES,
     MAX_ITERATIONS,
-    SEED,
     SEEDS,
-    TOLERANCES,
     USUAL_TOLERANCE,
     OwnRuns,
     choices_of_k,
@@ -44,8 +42,8 @@ class Steps(Explorer):
             "dataset": menu("Data set", list(self.datasets), dataset, 120),
             "k": menu("k", ks, self.datasets[dataset].usual_k, 75),
             "distance": menu("Distance", list(DISTANCES), "euclidean", 175),
-            "seed": number_box("Seed", SEEDS, SEED, LARGEST_SEED),
-            "tol": number_box("Tolerance", TOLERANCES, USUAL_TOLERANCE, TOLERANCES[-1]),
+            "seed": seed_box(),
+            "tol": tolerance_box(USUAL_TOLERANCE),
             "step": self.step,
         }
         *menus, seed, tol, _ = self.controls.values()

@@ -62,8 +62,10 @@ def _ask(name: str, function: Function, args: Sequence[Any], distances: int) -> 
         raise NotReady(f"Pass the function itself: {name}, without quotes or ().")
     if (given := getattr(function, "__name__", name)) != name and given in FUNCTIONS:
         raise NotReady(f"{given} was passed where {name} belongs. Look at the order of arguments.")
+    seconds = SECONDS_PER_CALL + int(SECONDS_PER_DISTANCE * distances)
     try:
-        result = call(function, args, SECONDS_PER_CALL + int(SECONDS_PER_DISTANCE * distances))
+        # Watching for toolboxes would slow loops down, and the self-check tells of them anyway.
+        result = call(function, args, seconds, toolboxes=True)
     except CallFailed as failure:
         if failure.kind == "unwritten":
             raise not_written(failure.inside or name) from None

@@ -8,20 +8,13 @@ from html import escape
 import ipywidgets as widgets
 
 from ..calling.calls import Function
+from ..project import REPORT
+from ..shape import this_handout
 from . import kept
-from .arguments import LARGEST_SEED, dataset_number
-from .controls import labelled, menu, number_box, row, with_slider
+from .arguments import dataset_number
+from .controls import labelled, menu, row, seed_box, tolerance_box, with_slider
 from .explorer import Explorer
-from .runs import (
-    MAX_ITERATIONS,
-    SEED,
-    SEEDS,
-    TOLERANCES,
-    USUAL_TOLERANCE,
-    OwnRuns,
-    choices_of_k,
-    load_datasets,
-)
+from .runs import MAX_ITERATIONS, USUAL_TOLERANCE, OwnRuns, choices_of_k, load_datasets
 from .sweep_scene import Survey, SweepScene
 
 
@@ -39,9 +32,9 @@ class Sweep(Explorer):
         self.controls = {
             "dataset": menu("Data set", list(self.datasets), dataset, 120),
             "k": menu("k", choices_of_k(self.datasets), self.datasets[dataset].usual_k, 75),
-            "seed": number_box("Seed", SEEDS, SEED, LARGEST_SEED),
+            "seed": seed_box(),
             "limit": widgets.IntSlider(5, 1, MAX_ITERATIONS, **labelled("Iterations", 400)),
-            "tol": number_box("Tolerance", TOLERANCES, USUAL_TOLERANCE, TOLERANCES[-1]),
+            "tol": tolerance_box(USUAL_TOLERANCE),
         }
         *menus, seed, limit, tol = self.controls.values()
         keep = self.button("Keep this run", self._keep)
@@ -87,7 +80,8 @@ class Sweep(Explorer):
         # The same settings once more replace the old row, which may be from older code.
         runs = [old for old in runs if old.settings != run.settings] + [run]
         self._list(kept.write(self.folder, runs))
-        return f"Kept as run {len(runs)}. The report will show it."
+        where = " The report will show it." if REPORT in this_handout().notebooks else ""
+        return f"Kept as run {len(runs)}.{where}"
 
     def _forget(self) -> str:
         if not (runs := kept.read(self.folder)):
