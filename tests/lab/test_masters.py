@@ -47,6 +47,7 @@ def shown_by(master):
                     "kmeanslab.provided.outputs.display",
                     lambda data, raw: print(data["text/plain"]),
                 ),
+                patch("kmeanslab.notebook.quoting.display", lambda html: print(html.data)),
             ):
                 exec(cell.source, names)
             texts = [text for n in plt.get_fignums() for text in plt.figure(n).findings]

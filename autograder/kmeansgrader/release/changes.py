@@ -8,7 +8,9 @@ from ..course import Course
 from ..files import digest
 from ..grading.key import Key
 from ..records import read_cache, write_record
+from .figures import DATASETS
 from .handout import in_handout
+from .photo import PHOTOS
 from .swap import Swap
 
 RECORD = "release.json"
@@ -19,6 +21,7 @@ class Released:
     key: str  # the fingerprint of masters whose model has earned full marks
     points: dict[str, float]
     rules: dict[str, object]
+    data: str = ""  # a digest of the data sets and the photo
 
 
 def is_last_released(course: Course, key: Key) -> bool:
@@ -29,7 +32,9 @@ def is_last_released(course: Course, key: Key) -> bool:
 def record(course: Course, key: Key, swap: Swap) -> list[str]:
     """Store what release/ now asks for, and say how work on the last handout is affected."""
     old = read_cache(course.records / RECORD, Released)
-    new = Released(key.fingerprint, key.points, _rules(course, key))
+    paths = (course.release / "data" / name for name in (*DATASETS, *PHOTOS))
+    data = digest(path.read_bytes() for path in paths if path.exists())
+    new = Released(key.fingerprint, key.points, _rules(course, key), data)
     write_record(swap.scratch / RECORD, new)
     swap.move(swap.scratch / RECORD, course.records / RECORD)
     return _changes(old, new) if old else []
@@ -56,6 +61,8 @@ def _changes(old: Released, new: Released) -> list[str]:
     for rule in old.rules | new.rules:
         if old.rules.get(rule) != new.rules.get(rule):
             lines.append(f"Rule changed: {rule}.")
+    if old.data and old.data != new.data:
+        lines.append("The data changed, so the marking notes have other numbers.")
     if not lines:
         return ["Work done on the last handout grades as before."]
     return [*lines, "This applies to work done on the last handout too: tell your students."]
