@@ -2,6 +2,8 @@
 
 import json
 import runpy
+import subprocess
+import sys
 from contextlib import chdir
 
 import numpy as np
@@ -59,6 +61,11 @@ def test_the_seeds_k_and_the_notes_follow_your_own_data(lab, monkeypatch):
     assert "$k = 4$" in cells[PART1, "dataset1"] and "$k = 5$" in cells[PART1, "question_overlap"]
     runs = next(name for name in after if "recorded_runs" in name)
     assert after[runs] != before[runs]
+
+    first_cell = next(c.source for c in lab.shape.cells[PART1] if c.id == "figures")
+    program = f"{first_cell}\nfrom kmeanslab.explorers import runs\nprint(runs.SEED)"
+    in_a_master = subprocess.check_output([sys.executable, "-c", program], cwd=lab.source)
+    assert int(in_a_master) == lucky != 17
 
 
 def test_release_names_the_cells_that_the_data_cannot_serve(lab):
