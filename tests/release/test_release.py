@@ -16,7 +16,6 @@ from kmeansgrader.grading.stage import grade
 from kmeansgrader.marking.marks import class_marks
 from kmeansgrader.release.masters import filled_masters
 from kmeansgrader.release.stage import init, release
-from kmeansgrader.sandbox.launch import CAN_FORK
 from kmeanslab.project import PART1
 from masters import (
     add_cell,
@@ -48,7 +47,7 @@ def answered(course, **answers):
 def regrade(course):
     """Ada's results by test cell, after grading again."""
     course = Course(course.root)
-    list(grade(course, unconfined=not CAN_FORK))
+    list(grade(course, unconfined=True))
     return class_marks(course).students["ada"].graded.tests
 
 
