@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 from kmeanslab import check
 from kmeanslab.calling.calls import compiled
 from kmeanslab.checks import selfcheck
-from kmeanslab.checks.repair import causes
+from kmeanslab.checks.repair.edits import causes
 from kmeanslab.notebook.definitions import PROVIDED
 from kmeanslab.project import FUNCTIONS
 from marked import load, quoted_lines

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..calling.calls import CallFailed, time_limit
+from ..calling.calls import CallFailed, call
 from ..calling.quiet import in_ipython, nothing_displayed
 from ..project import OTHER_SPELLINGS
 from .cards import check_card, progress
@@ -73,12 +73,16 @@ def check(function: Callable[..., Any]) -> None:
 def _diagnosis(verdict: Verdict, function: Any, deadline: float) -> Diagnosis:
     if verdict.passed:
         return Diagnosis()
+
+    def search() -> Diagnosis:
+        program = Program(verdict.name, function)
+        return diagnose(program, verdict, public_cases(verdict.name), deadline)
+
     try:
-        with nothing_displayed(), time_limit(SECONDS_TO_SEARCH + SECONDS_PER_CALL):
-            program = Program(verdict.name, function)
-            return diagnose(program, verdict, public_cases(verdict.name), deadline)
+        with nothing_displayed():
+            return call(search, (), SECONDS_TO_SEARCH + SECONDS_PER_CALL, toolboxes=True)
     except CallFailed:
-        return Diagnosis()
+        return Diagnosis()  # the card does without a line
 
 
 def _name_of(function: Any, caller: Mapping[str, Any]) -> str:

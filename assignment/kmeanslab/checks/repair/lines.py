@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from types import FrameType
 from typing import Any
@@ -13,8 +13,8 @@ import numpy as np
 from ..outcomes import Runner
 from ..values import numbers, split
 from ..wording import NO_CLUE, Clue, Finding
+from .edits.source import Source, is_remark, names_in
 from .program import FILENAME, Program
-from .source import Source, names_in
 
 
 def locate(program: Program, finding: Finding) -> Clue:
@@ -29,44 +29,34 @@ def locate(program: Program, finding: Finding) -> Clue:
         number = _first_line(program, finding, lambda value: _holds(value, wrong))
         if number:
             return _clue("A wrong number first appears here:", source, [number])
-    code = {n: line.split("#")[0] for n, line in enumerate(source.lines, 1)}
-    statements = [node for scope in source.functions() for node in scope.nodes]
-    starts = {n.lineno for n in statements if isinstance(n, ast.stmt) and not _is_remark(n)}
+    nodes = [node for scope in source.functions() for node in scope.nodes]
+    statements = [n for n in nodes if isinstance(n, ast.stmt) and not is_remark(n)]
+    statements.sort(key=lambda node: (not hasattr(node, "test"), node.lineno))
     for pattern in finding.rule.near:
-        if found := [n for n in sorted(starts) if re.search(pattern, code[n])]:
-            number = next((n for n in found if re.match(r"\s*(if|while)", code[n])), found[0])
-            numbers_ = [*_feeding(number, source), number]
-            return _clue("Your code deals with this here:", source, numbers_)
+        for node in statements:
+            if re.search(pattern, source.lines[node.lineno - 1].split("#")[0]):
+                lines = sorted({*_feeding(node, statements), node.lineno})
+                return _clue("Your code deals with this here:", source, lines)
     return NO_CLUE
 
 
-def _clue(heading: str, source: Source, numbers: list[int]) -> Clue:
-    return Clue("", heading, [source.lines[number - 1].strip() for number in numbers if number])
+def _clue(heading: str, source: Source, lines: list[int]) -> Clue:
+    return Clue("", heading, [source.lines[number - 1].strip() for number in lines if number])
 
 
-def _is_remark(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def _feeding(number: int, source: Source) -> list[int]:
-    """The line that works out the value which this line tests, if it is another."""
-    test = next(
-        (
-            n.test
-            for n in ast.walk(source.tree)
-            if getattr(n, "lineno", 0) == number and hasattr(n, "test")
-        ),
-        None,
-    )
-    sums = [
-        node.lineno
-        for node in ast.walk(source.tree)
-        if isinstance(node, ast.Assign | ast.AugAssign)
-        and test
-        and set(names_in(node, ast.Store)) & set(names_in(test))
-        and any(isinstance(part, ast.BinOp) for part in ast.walk(node))
-    ]
-    return sorted(sums)[-1:]
+def _feeding(node: ast.stmt, statements: list[ast.stmt]) -> Iterator[int]:
+    """The lines that work out what an `if` or a `while` tests, back to the first subtraction."""
+    value: ast.AST | None = getattr(node, "test", None)
+    for _ in range(2):
+        if not value or re.search(r" - |euclidean|distFunc", ast.unparse(value)):
+            return
+        names, value = set(names_in(value)), None
+        for statement in reversed(statements):
+            is_step = isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr)
+            if is_step and re.split(r"\W", ast.unparse(statement))[0] in names:
+                value = statement
+                yield statement.lineno
+                break
 
 
 def _wrong_numbers(finding: Finding) -> np.ndarray:

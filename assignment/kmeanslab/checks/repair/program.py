@@ -1,6 +1,5 @@
 """A student's function as text that can be edited and run, apart from their notebook."""
 
-import ast
 import inspect
 import linecache
 from copy import deepcopy
@@ -46,9 +45,6 @@ class Program:
         except CallFailed as failure:
             return Unreadable(self.entry, text, space, failure)
         return space.get(self.entry, _Ignored())
-
-    def tree(self, text: str) -> ast.Module:
-        return call(ast.parse, [text])  # silenced, as parsing may warn
 
 
 def _source(function: Any) -> str:

@@ -4,13 +4,10 @@ Its budget is counted in steps, which are lines of the student's code, so it fin
 machine. Most edits are thrown out by one call, on the first case that failed.
 """
 
-import re
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,12 +16,13 @@ from ..table import Case
 from ..values import shaped, unpack
 from ..verdict import Verdict, findings_in, judge
 from ..wording import Finding
-from . import expressions, statements, syntax
+from .edits import likeliest_first, syntax
+from .edits.source import Edit, Source
 from .program import Program
-from .source import Edit, Source
 
 MOST_EDITS = 3
 BEAM = 3  # how many half-mended texts are edited further
+OBVIOUS = 1  # an edit that is less odd than this, and helps, is taken without trying the rest
 STEPS_PER_CALL = 60  # what a call and its judging cost, in lines
 
 
@@ -44,6 +42,14 @@ class Repair:
         return is_mended and len(self.verdict.findings) < len(verdict.findings)
 
 
+class _Lead(NamedTuple):
+    """An edit that mends no rule, but brings the first failing case nearer to right."""
+
+    nearness: float
+    parent: Repair
+    edit: Edit
+
+
 class Search:
     def __init__(
         self, program: Program, cases: Sequence[Case], steps: int, deadline: float
@@ -58,79 +64,79 @@ class Search:
         found = self._readable(original) if syntax.error_line(original.text) else []
         beam = found[:BEAM] if syntax.error_line(original.text) else [original]
         for _ in range(MOST_EDITS):
-            hopeful: list[tuple[float, Repair, Edit]] = []
+            leads: list[_Lead] = []
             better: list[Repair] = []
             for parent in beam:
                 fewest = min((r.mistakes for r in found + better if r.verdict.works), default=99)
                 if parent.verdict.findings and len(parent.edits) + 1 < fewest:
-                    better += self._mend(parent, hopeful)
+                    better += self._mend(parent, leads)
             found += [repair for repair in better if repair.is_better_than(verdict)]
             if self.steps_left <= 0 or any(repair.verdict.passed for repair in found):
                 break
-            hopeful.sort(key=lambda entry: -entry[0])
             beam = sorted(better, key=lambda repair: repair.mistakes)[:1]
-            beam += [self._edited(*entry[1:]) for entry in hopeful[: BEAM - len(beam)]]
+            # The least odd of the leads, then the nearest.
+            leads[1:] = sorted(leads[1:], key=lambda lead: -lead.nearness)
+            beam += [self._edited(lead.parent, lead.edit) for lead in leads[: BEAM - len(beam)]]
         return sorted(found, key=lambda repair: (repair.mistakes, len(repair.verdict.findings)))
 
-    def _mend(self, parent: Repair, hopeful: list[tuple[float, Repair, Edit]]) -> Iterator[Repair]:
-        """Ever better repairs by one more edit. Edits that only come nearer go into `hopeful`."""
+    def _mend(self, parent: Repair, leads: list[_Lead]) -> Iterator[Repair]:
+        """Ever better repairs by one more edit. Edits that only come nearer go into `leads`."""
         first, to_beat = parent.verdict.findings[0], len(parent.verdict.findings)
+        others = parent.verdict.broken - {first.rule.name}
         run = self._runner(parent.text)
         nearness = self._nearness(first.case, run(first.case.args), run.steps)
         steps = few_steps(first.case.args) + (0 if first.kind == "endless" else 2 * run.steps)
         pitfalls: list[Finding] = []  # where other edits failed that passed the first case
-        leave = self.steps_left // 2  # for further edits
-        for edit in _likeliest_first(Source(self.program, parent.text), first):
-            if self.steps_left <= max(leave, 0):
-                return
-            if (text := edit.applied_to(parent.text)) in self._tried:
-                continue
-            self._tried.add(text)
-            run = self._runner(text)
+        for edit, run in self._candidates(parent):
             outcome = run(first.case.args, steps)
-            if self._repeats(first, outcome):
-                if (
-                    first.rule.core
-                    and (nearer := self._nearness(first.case, outcome, run.steps)) > nearness
-                ):
-                    hopeful.append((nearer, parent, edit))
-            elif not any(self._repeats(other, run(other.case.args)) for other in pitfalls):
+            if not self._repeats(first, outcome):
+                if any(self._repeats(other, run(other.case.args)) for other in pitfalls):
+                    continue
                 repair = self._edited(parent, edit, to_beat)
                 left = repair.verdict.findings
                 if len(left) < to_beat and repair.is_better_than(parent.verdict):
-                    to_beat = len(left)
                     yield repair
-                    if not left:
+                    if not left or edit.oddness < OBVIOUS:
                         return
-                    pitfalls += left[:1]
-                else:
-                    old = parent.verdict.broken - {first.rule.name}
-                    pitfalls += [finding for finding in left if finding.rule.name not in old][:1]
-                    if first.rule.core:
-                        hopeful.append((4, parent, edit))
+                    to_beat, pitfalls = len(left), pitfalls + left[:1]
+                    continue
+                pitfalls += [finding for finding in left if finding.rule.name not in others][:1]
+            if (
+                first.rule.core
+                and (now := self._nearness(first.case, outcome, run.steps)) > nearness
+            ):
+                leads.append(_Lead(now, parent, edit))
+                if edit.oddness < OBVIOUS and first.outcome.failure:
+                    return
+
+    def _candidates(self, parent: Repair) -> Iterator[tuple[Edit, Runner]]:
+        """New texts, one edit away, until half the steps that are left have been used."""
+        kept_back = self.steps_left // 2
+        for edit in likeliest_first(Source(self.program, parent.text), parent.verdict.findings[0]):
+            if self.steps_left <= max(kept_back, 0):
+                return
+            if (text := edit.applied_to(parent.text)) not in self._tried:
+                self._tried.add(text)
+                yield edit, self._runner(text)
 
     def _readable(self, original: Repair) -> list[Repair]:
         """Texts that Python can read, and that no fewer edits lead to."""
         beam = [original]
         for _ in range(MOST_EDITS):
-            nearer = []
+            readable, nearer = [], []
             for parent in beam:
                 line = syntax.error_line(parent.text) or 0
                 for edit in sorted(syntax.edits(parent.text, line), key=lambda e: e.oddness):
-                    if self.steps_left > 0:
-                        self.steps_left -= len(parent.text) // 10
-                        after = syntax.error_line(edit.applied_to(parent.text))
-                        if after is None or after > line or edit.oddness == 1:
-                            nearer.append((after is None, parent, edit))
-            readable = (self._edited(*entry[1:]) for entry in nearer if entry[0])
-            found = []
-            for repair in islice(readable, 12):
-                found.append(repair)
-                if repair.verdict.passed:
-                    break
-            if found:
+                    self.steps_left -= len(parent.text) // 10
+                    if (after := syntax.error_line(edit.applied_to(parent.text))) is None:
+                        readable.append((parent, edit))
+                    elif after > line or edit.oddness <= OBVIOUS:
+                        nearer.append((parent, edit))
+                    if self.steps_left <= 0:
+                        break
+            if found := [self._edited(*pair) for pair in readable[: 4 * BEAM]]:
                 return sorted(found, key=lambda repair: (not repair.verdict.runs, repair.mistakes))
-            beam = [self._edited(*entry[1:], 1) for entry in nearer[:BEAM]]
+            beam = [self._edited(*pair, enough=1) for pair in nearer[:BEAM]]
         return []
 
     def _edited(self, parent: Repair, edit: Edit, enough: int | None = None) -> Repair:
@@ -168,45 +174,3 @@ class Search:
         with np.errstate(all="ignore"):
             right = [0 if a is None else 1 + np.mean(abs(a - b) < 1e-6) for a, b in fitted]
         return 2 + float(np.mean(right))
-
-
-def _likeliest_first(source: Source, finding: Finding) -> list[Edit]:
-    edits = [
-        edit
-        for scope in source.functions()
-        for family in (expressions, statements)
-        for edit in family.edits(source, scope)
-    ]
-    failure = finding.outcome.failure
-    suspects = {
-        number
-        for number, line in enumerate(source.lines, 1)
-        if (failure and line.strip() == failure.line)
-        or any(re.search(pattern, line) for pattern in finding.rule.near[:1])
-    }
-    given = {
-        n for n, line in enumerate(source.lines, 1) for g in source.program.task.given if g in line
-    }
-    edits = [edit for edit in edits if given.isdisjoint(edit.lines)]
-    edits += _repeated(edits, source)
-    return sorted(edits, key=lambda edit: edit.oddness - 1.2 * bool(suspects & set(edit.lines)))
-
-
-def _repeated(edits: list[Edit], source: Source) -> Iterator[Edit]:
-    """The same edit in several places: one misunderstanding is one mistake."""
-    alike: dict[Any, list[Edit]] = defaultdict(list)
-    for edit in edits:
-        start, end, new = edit.splices[0]
-        if edit.oddness <= 2.5 and edit.lines and "\n" not in new:
-            was, now = (
-                frozenset(re.findall(r"\w+|[^\s()]", t)) for t in (source.text[start:end], new)
-            )
-            context = source.text[start - 3 : start] if was and max(was).isdigit() else ""
-            alike[edit.cause, context, was - now, now - was].append(edit)
-    for group in alike.values():
-        subsets = list(combinations(group, 2)) if len(group) <= 5 else []
-        for chosen in subsets + ([tuple(group)] if len(group) > 2 else []):
-            splices = sorted(splice for edit in chosen for splice in edit.splices)
-            if all(a[1] <= b[0] for a, b in zip(splices, splices[1:], strict=False)):
-                lines = tuple(line for edit in chosen for line in edit.lines)
-                yield Edit(chosen[0].oddness + 1.3, chosen[0].cause, lines, tuple(splices))

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from .program import Program
+from ....calling.calls import call
+from ..program import Program
 
 Splice = tuple[int, int, str]  # from, to, and the text to put between them
+Option = tuple[float, str, str]  # an edit's oddness and cause, and the new text
 
 
 class Edit(NamedTuple):
@@ -24,7 +26,7 @@ class Edit(NamedTuple):
 
 class Source:
     def __init__(self, program: Program, text: str) -> None:
-        self.program, self.text, self.tree = program, text, program.tree(text)
+        self.program, self.text, self.tree = program, text, call(ast.parse, [text])
         self.lines = text.split("\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.parents = {c: node for node in ast.walk(self.tree) for c in ast.iter_child_nodes(node)}
@@ -57,12 +59,19 @@ class Scope:
         inner = [node.arg for node in self.nodes if isinstance(node, ast.arg)]
         inner += [n.asname or n.name for n in self.nodes if isinstance(n, ast.alias)]
         inner += [n.name for n in self.nodes if isinstance(n, ast.FunctionDef)]
-        stored = names_in(function, ast.Store)
-        self.variables = list(dict.fromkeys([*self.parameters, *stored, *inner]))
+        self.bound = [*self.parameters, *names_in(function, ast.Store), *inner]  # with repeats
+        self.variables = list(dict.fromkeys(self.bound))
         read = names_in(function, ast.Load)
         self.unread = [name for name in self.variables if name not in read and name != "_"]
         loops = [n for n in self.nodes if isinstance(n, ast.For | ast.comprehension)]
-        self.counters = [name for loop in loops for name in names_in(loop.target)]
+        self.counters = list(dict.fromkeys(n for loop in loops for n in names_in(loop.target)))
+        self.sizes = [f"np.shape({n})[{axis}]" for n in self.parameters[:3] for axis in (0, 1)]
+
+
+def is_remark(node: ast.AST) -> bool:
+    """Is it a docstring or a `pass`?"""
+    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_text or isinstance(node, ast.Pass)
 
 
 def names_in(node: ast.AST, context: type = ast.expr_context) -> list[str]:

@@ -20,8 +20,10 @@ LIST = (
 )
 MISSING = "A step is missing: a variable is not set or brought up to date, or a loop is not left."
 NAME = "The wrong variable is used."
+NO_VALUE = "A variable is overwritten here with something that it should not hold."
 OFF_BY_ONE = "A count or position is off by one. Python counts from 0, and a range omits its end."
 OPERATOR = "The arithmetic does not do what is needed."
+ORDER = "Two values are in each other's place."
 OVERFLOW = "The number type does not fit. In uint8, 3 − 5 is 254, and integers drop fractions."
 PLACE = (
     "A line is in the wrong place, so it runs too often, too seldom or too early. Look at its "
