@@ -17,7 +17,11 @@ RULES = (
     ),
     Rule("indices", "indices holds each pixel's position in the palette.", core=True),
     Rule("rounding", "The palette is rounded to the nearest whole numbers.", traced=True),
-    Rule("start", "The pixels go to kMeansCompute row by row, with the seed.", near=_CALL),
+    Rule(
+        "start",
+        "The pixels go to kMeansCompute row by row, with the seed.",
+        near=(r"order ?=|\.T\b|transpose|swapaxes", *_CALL),
+    ),
     Rule("settings", "kMeansCompute gets euclidean, tol and maxIter. Defaults stay.", near=_CALL),
     Rule(
         "scale",

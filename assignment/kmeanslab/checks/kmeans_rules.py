@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..provided.basics import euclidean, pairwiseDistances
-from .label_rules import ANY_SCALE, DISTFUNC, TIES
+from .label_rules import ANY_SCALE, ANY_SIZE, DISTFUNC, TIES
 from .table import RESULT, RETURN, UNCHANGED, Case, Fault, Rule, Task, Values
 from .values import close, shaped, wrong_shape
 
@@ -30,19 +30,30 @@ RULES = (
     Rule(
         "tolerance",
         "It stops after the iteration in which the largest 2-norm movement of a mean is < tol.",
-        near=(r"\btol\b", r"allclose|array_equal|\ball\(|while", "for "),
+        near=(r"(if|while)\b.*\btol\b", r"\btol\b", "^if.*break", "^while", "^for"),
     ),
-    Rule("maxIter", "Otherwise it stops after maxIter iterations.", near=("maxIter", "while|for ")),
+    Rule(
+        "maxIter", "Otherwise it stops after maxIter iterations.", near=("maxIter", "^while|^for")
+    ),
     Rule(
         "numIter",
         "numIter counts the iterations that were run, the last one too.",
         near=(r"\+= ?1",),
     ),
-    Rule("empty clusters", "A mean with no rows stays where it is.", traced=True),
+    Rule(
+        "empty clusters",
+        "A mean with no rows stays where it is.",
+        near=(r"^if.*(len\(|size|any\(|[>=] ?0)", r"mean\(|average"),
+        traced=True,
+    ),
     TIES,
     DISTFUNC,
     ANY_SCALE,
-    Rule("any size", "It works for any number of rows and columns, and any k from 1 to n."),
+    Rule(
+        "any size",
+        "It works for any number of rows and columns, and any k from 1 to n.",
+        near=ANY_SIZE.near,
+    ),
     Rule(
         RESULT, "It returns means, clusters and numIter; clusters run from 0 to k−1.", near=RETURN
     ),

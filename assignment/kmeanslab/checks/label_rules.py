@@ -20,7 +20,11 @@ TIES = Rule(
 ANY_SCALE = Rule(
     "any scale", "Numbers and distances may be negative, fractional, huge or tiny.", traced=True
 )
-ANY_SIZE = Rule("any size", "Every row and mean counts, for any number of them and of columns.")
+ANY_SIZE = Rule(
+    "any size",
+    "Every row and mean counts, for any number of them and of columns.",
+    near=(r"range\(\d+\)|:2\]|, ?[23]\)\)|\[2\]",),
+)
 RULES = (
     Rule("nearest mean", "Each row goes with its nearest mean.", core=True),
     Rule(

@@ -118,7 +118,8 @@ def _start(make: _Maker) -> Iterator[Case]:
 def _stopping(make: _Maker) -> Iterator[Case]:
     # Each wrong way to measure the first move of TWO_MOVES gives another number (the right one is
     # 13.42), and these tolerances lie between them.
-    runs = [(TWO_MOVES, (0, 1, 2), t) for t in (1e6, 100, 25, 18.5, 15, 13.5, 5, 7, 11.5, 12.2)]
+    tolerances = (1e6, 250, 100, 35, 25, 18.5, 15, 13.5, 5, 7, 11.5, 12.2)
+    runs = [(TWO_MOVES, (0, 1, 2), tol) for tol in tolerances]
     runs += [(TWO_MOVES, order, 13.3) for order in [(0, 1, 2), (1, 0, 2), (0, 2, 1)]]
     runs += [(SLOW, (0, 1, 2), tol) for tol in (18, 17.8, 14.5, 8)]
     for layout, order, tol in runs:

@@ -14,7 +14,7 @@ from .lines import locate
 from .program import Program
 from .search import Search
 
-STEPS = 900_000  # about two seconds
+STEPS = 1_000_000  # under two seconds
 _NO_WORK = re.compile(
     r'""".*?"""|\'\'\'.*?\'\'\'|#[^\n]*|\bdef \w+\([^)]*\)?:?|\w+ ?= ?lambda[^:]*', re.DOTALL
 )
@@ -34,7 +34,7 @@ def diagnose(
         return Diagnosis()
     first = verdict.findings[0]
     # Where little is broken, a repair mostly just finds the line.
-    steps = STEPS // 2 if verdict.works and len(verdict.findings) <= 3 else STEPS
+    steps = STEPS * 2 // 3 if verdict.works and len(verdict.findings) <= 3 else STEPS
     repairs = Search(program, cases, steps, deadline).repairs(verdict)
     # Several edits that leave much broken may only have found a way round the first cases.
     trusted = (r for r in repairs if r.verdict.works and (len(r.edits) == 1 or r.mistakes <= 4))

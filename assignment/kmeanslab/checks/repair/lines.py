@@ -3,99 +3,82 @@
 import ast
 import re
 import sys
-from collections.abc import Callable, Iterator
-from copy import deepcopy
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from ..outcomes import Runner
-from ..values import numbers, split
+from ..values import numbers, shaped, unpack
 from ..wording import NO_CLUE, Clue, Finding
 from .edits.source import Source, is_remark, names_in
 from .program import FILENAME, Program
 
+LARGEST_FOLLOWED = 200  # numbers in the first argument
+
 
 def locate(program: Program, finding: Finding) -> Clue:
-    """The line at which the wrong value is born, or else those that deal with the rule."""
+    """The line at which a wrong value is born, or else those that deal with the rule."""
     if finding.outcome.failure:
         return NO_CLUE  # Python names the line itself
     source = Source(program, program.text)
-    if finding.kind == "changed":
-        number = _first_line(program, finding, None)
-        return _clue("It changes here:", source, [number])
-    if finding.rule.traced and (wrong := _wrong_numbers(finding)).size:
-        number = _first_line(program, finding, lambda value: _holds(value, wrong))
-        if number:
-            return _clue("A wrong number first appears here:", source, [number])
-    nodes = [node for scope in source.functions() for node in scope.nodes]
-    statements = [n for n in nodes if isinstance(n, ast.stmt) and not is_remark(n)]
-    statements.sort(key=lambda node: (not hasattr(node, "test"), node.lineno))
-    for pattern in finding.rule.near:
-        for node in statements:
-            if re.search(pattern, source.lines[node.lineno - 1].split("#")[0]):
-                lines = sorted({*_feeding(node, statements), node.lineno})
-                return _clue("Your code deals with this here:", source, lines)
-    return NO_CLUE
+    is_traced = finding.rule.traced or finding.kind == "changed"
+    is_traced &= np.size(finding.case.args[0]) <= LARGEST_FOLLOWED
+    if is_traced and (line := _birthplace(program, finding)):
+        heading, lines = "A wrong value first appears here:", [line]
+    else:
+        heading, lines = "Your code deals with this here:", _dealing_with(finding, source)
+    return Clue("", heading, [source.lines[number - 1].strip() for number in lines])
 
 
-def _clue(heading: str, source: Source, lines: list[int]) -> Clue:
-    return Clue("", heading, [source.lines[number - 1].strip() for number in lines if number])
+def _birthplace(program: Program, finding: Finding) -> int | None:
+    """The line after which a variable first holds what is wrong with the result or an argument."""
+    case, history = finding.case, list[tuple[int, np.ndarray]]()
+    outcome = Runner(_recording(program, history))(case.args)
+    if finding.kind == "changed" and outcome.changed:
+        want, got = numbers(case.args[outcome.changed[0]]), numbers(outcome.changed[1])
+    else:
+        answers = {name: case.answer[name] for name in finding.task.results}
+        want, got = (
+            next(iter(part.values())) for part in (answers, unpack(outcome.result, answers)[0])
+        )
+    right = np.unique(
+        np.concatenate([numbers(v).ravel() for v in (*case.answer.values(), *case.args)])
+    )
+    found = np.unique(got)[:LARGEST_FOLLOWED]
+    strange = found[~np.isclose(found[:, None], right, rtol=1e-9, atol=0).any(axis=1)]
+    if strange.size and finding.kind != "changed":  # numbers that no right run has at any time
+        has_nan = np.isnan(strange).any()
+        holding = (
+            n for n, v in history if np.isin(v, strange).any() or has_nan and np.isnan(v).any()
+        )
+        return next(holding, None)
+    if (fitted := shaped(got, want)) is None or not (wrong := fitted != want).any():
+        return None
+    alike = ((line, value) for line, value in history if value.shape == want.shape)
+    return next((line for line, value in alike if (value == fitted)[wrong].all()), None)
 
 
-def _feeding(node: ast.stmt, statements: list[ast.stmt]) -> Iterator[int]:
-    """The lines that work out what an `if` or a `while` tests, back to the first subtraction."""
-    value: ast.AST | None = getattr(node, "test", None)
-    for _ in range(2):
-        if not value or re.search(r" - |euclidean|distFunc", ast.unparse(value)):
-            return
-        names, value = set(names_in(value)), None
-        for statement in reversed(statements):
-            is_step = isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr)
-            if is_step and re.split(r"\W", ast.unparse(statement))[0] in names:
-                value = statement
-                yield statement.lineno
-                break
-
-
-def _wrong_numbers(finding: Finding) -> np.ndarray:
-    """Numbers in the first result that no right run has at any time."""
-    case = finding.case
-    right = np.concatenate([numbers(v).ravel() for v in (*case.answer.values(), *case.args)])
-    parts = split(finding.outcome.result, finding.task.results)
-    got = np.unique(numbers(parts[0] if parts else None))[:100]
-    return got[~np.isclose(got[:, None], np.unique(right), rtol=1e-9, atol=0).any(axis=1)]
-
-
-def _holds(value: Any, wrong: np.ndarray) -> bool:
-    array = numbers(list(value.values()) if isinstance(value, dict) else value)
-    return bool(np.isin(array, wrong).any() or np.isnan(array).any() and np.isnan(wrong).any())
-
-
-def _first_line(program: Program, finding: Finding, is_wrong: Callable[[Any], bool] | None) -> int:
-    """The line after which a variable first holds a wrong value; with no test, an argument."""
-    function, found = program.function(program.text), []
+def _recording(program: Program, history: list[tuple[int, np.ndarray]]) -> Any:
+    """The function, made to add each new value of a variable, and its line, to `history`."""
+    function = program.function(program.text)
     latest: dict[FrameType, int] = {}
+    known: set[tuple[Any, bytes]] = set()
 
-    def watched(*args: Any) -> Any:
-        before = deepcopy(args)
+    def look(frame: FrameType, event: str, result: Any) -> Any:
+        if frame.f_code.co_filename != FILENAME:
+            return None
+        returned = () if event != "return" else result if isinstance(result, tuple) else [result]
+        for value in map(numbers, [*frame.f_locals.values(), *returned]):
+            if (key := (value.shape, value.tobytes())) not in known:
+                known.add(key)
+                history.extend([(latest[frame], value)] if frame in latest else [])
+        if event == "line":
+            latest[frame] = frame.f_lineno
+        return look
 
-        def look(frame: FrameType, event: str, result: Any) -> Any:
-            if frame.f_code.co_filename != FILENAME or found:
-                return None
-            if is_wrong:
-                values = [*frame.f_locals.values(), result if event == "return" else None]
-                values += result if event == "return" and isinstance(result, tuple) else ()
-                has_gone_wrong = any(map(is_wrong, values))
-            else:
-                has_gone_wrong = not all(map(np.array_equal, before, args))
-            if has_gone_wrong and frame in latest:
-                found.append(latest[frame])
-            if event == "line":
-                latest[frame] = frame.f_lineno
-            return look
-
+    def recorded(*args: Any) -> Any:
         counting = sys.gettrace()
         sys.settrace(look)
         try:
@@ -103,5 +86,37 @@ def _first_line(program: Program, finding: Finding, is_wrong: Callable[[Any], bo
         finally:
             sys.settrace(counting)
 
-    Runner(watched)(finding.case.args)
-    return found[0] if found else 0
+    return recorded
+
+
+def _dealing_with(finding: Finding, source: Source) -> list[int]:
+    """The first line that has one of the rule's patterns, with those that feed its test."""
+    nodes = [node for scope in source.functions() for node in scope.nodes]
+    statements = [node for node in nodes if isinstance(node, ast.stmt) and not is_remark(node)]
+    statements.sort(key=lambda node: node.lineno)
+    for pattern in finding.rule.near:
+        for node in statements:
+            line = source.lines[node.lineno - 1].split("#")[0].strip()
+            if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break | ast.Return):
+                line += " break"
+            if re.search(pattern, line):
+                return sorted({*_feeding(node, statements), node.lineno})
+    return []
+
+
+def _feeding(node: ast.stmt, statements: list[ast.stmt]) -> Iterator[int]:
+    """The lines that work out the movement which this one compares with tol."""
+    tests = [
+        part for part in ast.walk(getattr(node, "test", node)) if isinstance(part, ast.Compare)
+    ]
+    value: ast.AST | None = next((test for test in tests if "tol" in names_in(test)), None)
+    steps = [s for s in statements if isinstance(s, ast.Assign | ast.AugAssign | ast.Expr)]
+    for _ in range(2):
+        if not value or re.search(r" - |euclidean|distFunc", ast.unparse(value)):
+            return
+        names = names_in(value)
+        setters = [
+            s for s in steps if s is not value and re.split(r"\W", ast.unparse(s))[0] in names
+        ]
+        if value := setters[-1] if setters else None:
+            yield setters[-1].lineno

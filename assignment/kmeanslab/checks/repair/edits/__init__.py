@@ -19,7 +19,7 @@ def likeliest_first(source: Source, finding: Finding) -> list[Edit]:
     for number, line in enumerate(source.lines, 1):
         if any(text in line for text in source.program.task.given):
             given.add(number)
-        is_near = any(re.search(pattern, line) for pattern in finding.rule.near[:1])
+        is_near = any(re.search(pattern, line.strip()) for pattern in finding.rule.near[:1])
         if is_near or (failure and line.strip() == failure.line):
             suspects.add(number)
     edits = [

@@ -57,8 +57,9 @@ def _in_place_of(node: ast.expr, source: Source, scope: Scope) -> Iterator[Optio
             yield from _arithmetic(node, source)
         case ast.UnaryOp(operand=operand):
             yield 3, why.OPERATOR, source[operand]
+            yield 2.5, why.FIXED, "np.inf"
         case ast.Subscript(value=value, slice=index):
-            yield 4, why.EXTRA, source[value]
+            yield from ((3.5, why.EXTRA, source[part]) for part in (value, index))
             yield 5, why.BRACKETS, f"{source[value]}({source[index]})"
             yield 5, why.AXIS, f"{source[value]}[:, {source[index]}]"
         case ast.Tuple(elts=parts) | ast.List(elts=parts) if len(parts) > 1:

@@ -36,7 +36,8 @@ def edits(source: Source, scope: Scope) -> Iterator[Edit]:
         for place in range(len(block) + 1)
     ]
     for slot in slots:
-        lines = () if slot.owner is scope.function else (slot.owner.lineno,)
+        around = (slot.owner, slot.above) if isinstance(slot.owner, ast.If) else (slot.owner,)
+        lines = tuple(node.lineno for node in around if node and node is not scope.function)
         for oddness, cause, line in _additions(slot, source, scope):
             yield Edit(oddness, cause, lines, (_inserted(line + "\n", slot, source),))
         if slot.below and not is_remark(slot.below):
@@ -52,7 +53,8 @@ def _additions(slot: _Slot, source: Source, scope: Scope) -> Iterator[Option]:
     owner, task = slot.owner, source.program.task
     if owner is scope.function:
         if not slot.below and not isinstance(slot.above, ast.Return):
-            results = (", ".join(task.results), *scope.variables)
+            returned = [n.value for n in scope.nodes if isinstance(n, ast.Return) and n.value]
+            results = (*(source[v] for v in returned), ", ".join(task.results), *scope.variables)
             yield from ((1.5, why.RETURN, f"return {result}") for result in results)
         if not slot.above or isinstance(slot.below, _LOOPS):
             yield from ((2.5, why.GIVEN, line) for line in task.given)

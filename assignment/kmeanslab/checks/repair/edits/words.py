@@ -53,6 +53,9 @@ def _variables(node: ast.Name, source: Source, scope: Scope) -> Iterator[Option]
             is_likely |= name in scope.counters and other in scope.counters
             is_likely |= name.lower() in other.lower() or other.lower() in name.lower()
             yield 3 if is_likely else 5 if is_read else 6, why.NAME, other
+    if name in scope.unread:  # it may be meant for a place in an array
+        places = (f"{array}[{i}]" for array in scope.variables for i in scope.counters)
+        yield from ((3.5, why.DISCARDED, place) for place in places)
     if is_read and isinstance(source.parents[node], ast.Assign | ast.Tuple):
         yield from ((4.5, why.NAME, size) for size in scope.sizes)
 

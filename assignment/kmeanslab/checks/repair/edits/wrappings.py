@@ -49,7 +49,7 @@ def _forms(node: ast.expr, source: Source, scope: Scope) -> Iterator[Option]:
     is_whole = is_returned or isinstance(parent, ast.Assign | ast.Compare)  # not part of a value
     forms: list[Option] = []
     if is_whole or not is_variable:
-        forms += _ANYWHERE + [(2.5, why.MISSING, f"{name}[{{}}]") for name in scope.unread]
+        forms += _ANYWHERE + [(2.5, why.UNUSED, f"{name}[{{}}]") for name in scope.unread]
     if "image" in source.program.task.parameters:
         shapes = [f"{name}.shape{part}" for name in scope.parameters[:1] for part in ("", "[:2]")]
         reshapes = [f"np.reshape({{}}, {shape})" for shape in shapes]
