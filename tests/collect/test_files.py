@@ -279,6 +279,7 @@ PIECES += [
     "Ada Example",
     "ada",
     "LATE",
+    "_attempt_2026-10-05-13-05-99_",
     ".zip",
     ".pdf",
     ".ipynb",

@@ -149,6 +149,13 @@ def test_a_late_upload_never_silently_displaces_one_on_time(room):
         assert (room.files("ada"), ada.days_late, ada.problems) == (room.work(value), late, [])
 
 
+def test_a_count_line_settles_nothing_until_its_upload_is_in_place(room):
+    room.configure(due="2026-10-05")
+    ada = room.collect(under(EARLY, room.work(1)) | under(LATE, room.work(2)))["ada"]
+    room.override(offered(ada)[0])
+    assert flagged(room.students()) == {"ada"} and not flagged(room.collect(room.root))
+
+
 def test_a_partners_late_and_fuller_copy_needs_a_choice(room):
     room.configure(due="2026-10-05")
     less, late = (

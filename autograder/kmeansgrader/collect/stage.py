@@ -119,4 +119,4 @@ def _folder(intake: Intake, student: str, uploads: list[Upload]) -> Folder:
     used = uploads[: labels.index(choice.counts) + 1]
     if time := ["", *(u.address.time for u in used if u.address.lms or u.address.time)][-1]:
         choice.files[TIMESTAMP] = store.keep(time.encode())
-    return Folder(labels, stamp, choice, earlier_ids=before.earlier_ids)
+    return Folder(labels, uploads[-1].label, stamp, choice, earlier_ids=before.earlier_ids)

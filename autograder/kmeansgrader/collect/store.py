@@ -20,6 +20,7 @@ class Folder:
     """What was put into one uploader's folder in submitted/."""
 
     uploads: list[str] = field(default_factory=list)  # their labels, oldest first
+    last: str = ""  # the newest that was looked at: a `count` line leaves out later ones
     stamp: str = ""  # of all that the choice rests on
     choice: Choice = field(default_factory=Choice)
     seen: dict[str, tuple[int, int]] = field(default_factory=dict)  # each file's size and time

@@ -46,6 +46,14 @@ class Counted:
             left = f"{last.label} is left out, since {chosen.label} was chosen to count"
             self.notes.append(left)
             intake.notices.append(f"{self.student}: {left}.")
+        record = intake.store.folders.get(self.folder.name)
+        if (
+            record
+            and self.folder.counts.stamp
+            and record.last != (chosen or self.folder.uploads[-1]).label
+        ):
+            text = "a `count` line has changed since the uploads were collected"
+            self.problems.append(Problem("not graded", text, "Grade again.", can_accept=False))
         for line in (line for member in team for line in overrides.files.get(member, [])):
             if not any(line.value in folder.hand_in.pins for folder in folders):
                 text = str(line.mistake(f"no notebook of theirs is called {line.value}"))
@@ -107,7 +115,8 @@ class Counted:
         if self.folder.hand_in.timestamp:
             text = f"submitted/{self.folder.name}/kmeans/timestamp.txt holds no clear time"
         line = override_line("date", self.student, "YYYY-MM-DD HH:MM")
-        self.problems.append(Problem("date", text, "Look up when it was handed in.", (line,)))
+        remedy = "Look up when it was handed in. For Moodle, give a fresh worksheet instead."
+        self.problems.append(Problem("date", text, remedy, (line,)))
 
     def _offer_the_one_on_time(self, folders: list[Submitted]) -> None:
         def is_on_time(stamp: str) -> bool:

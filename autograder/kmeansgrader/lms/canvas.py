@@ -13,6 +13,8 @@ from .records import Address, GradeItem, Person, Roster
 
 IDS = re.compile(r"(?<![^_])(LATE_)?(\d{1,30}|anon_[^_]+)_(?:(\d{1,30})_(?=.)|(?=text|link))")
 ITEM = re.compile(r"(.*?)\s*\(\d+\)")
+IDENTIFYING = {"student", "lastname", "firstname", "id", "section"}  # its importer wants them all
+IDENTIFYING |= {"sisuserid", "sisloginid", "integrationid", "rootaccount"}
 
 
 class Canvas(Lms):
@@ -39,11 +41,10 @@ class Canvas(Lms):
 
     def exported(self, header: list[str], rows: Rows) -> bool:
         headings = set(map(heading_key, header))
+        is_split = {"lastname", "firstname", "id", "section"} <= headings
+        has_items = any(ITEM.fullmatch(heading.strip()) for heading in header)
         return {"student", "id"} <= headings or (
-            {"lastname", "firstname", "id", "section"} <= headings
-            and any(
-                "sis" in heading[:3] or ITEM.fullmatch(heading) for heading in (*headings, *header)
-            )
+            is_split and (has_items or "sisuserid" in headings)
         )
 
     def subheader(self, columns: Columns, rows: Rows) -> Rows:
@@ -55,7 +56,7 @@ class Canvas(Lms):
         return [GradeItem(n, item[1], number(possible[n])) for n, item in found if item]
 
     def identifying(self, header: list[str], columns: Columns, rows: Rows) -> list[int]:
-        return list(range(columns.get("section", max(columns.values())) + 1))  # it wants them all
+        return [n for n, heading in enumerate(header) if heading_key(heading) in IDENTIFYING]
 
     def student(self, person: Person) -> Person | None:
         return None if person.name == "Test Student" else person

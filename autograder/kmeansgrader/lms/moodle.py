@@ -43,7 +43,7 @@ class Moodle(Lms):
         return group, bool(group)
 
     def dates_uploads(self, roster: Roster | None) -> bool:
-        return bool(roster and any(person.uploaded for person in roster.people.values()))
+        return bool(roster and any(p.uploaded.strip("-") for p in roster.people.values()))
 
     def exported(self, header: list[str], rows: Rows) -> bool:
         known = super().columns(header, rows)
@@ -84,7 +84,8 @@ class Moodle(Lms):
             last = headings.index("lastmodifiedgrade")
         else:
             last = max(_times(rows), default=len(header) - 1)
-        return [column for column in range(last + 1) if headings[column] != "feedbackcomments"]
+        wanted = sorted({columns["lms_id"], *range(last + 1)})
+        return [column for column in wanted if headings[column] != "feedbackcomments"]
 
     def student(self, person: Person) -> Person | None:
         participant = PARTICIPANT.fullmatch(person.lms_id)
