@@ -33,6 +33,22 @@ def test_a_broken_resubmission_leaves_no_stale_notebook(room):
     assert not room.collect()["ada"].problems and room.files("ada") == room.work(1)
 
 
+def test_a_resubmission_with_fewer_answers_needs_a_choice(room):
+    less = room.work(2, functions=["labelKMeans"])
+    ada = room.collect(under(EARLY, room.work(1)) | under(NOON, less))["ada"]
+    assert ["lacks kMeansCompute" in problem.text for problem in ada.problems] == [True]
+    room.override(offered(ada)[1])
+    assert not flagged(room.collect()) and room.files("ada")[PART1] == less[PART1]
+
+
+def test_unpacking_one_rar_does_not_settle_the_next(room):
+    room.collect({f"{EARLY}/x.rar": b"Rar!"})
+    write(room.course.submitted("ada"), room.work(1))
+    assert not flagged(room.collect()) and flagged(room.collect({f"{NOON}/x.rar": b"Rar!"}))
+    write(room.course.submitted("ada"), room.work(2))
+    assert not flagged(room.collect())
+
+
 def test_a_broken_zip_matters_until_a_later_upload_makes_up_for_it(room):
     assert room.collect(under(EARLY, room.work(1)) | {f"{NOON}/x.zip": b"PK"})["ada"].problems
     assert not room.collect(under(LATE, room.work(2)))["ada"].problems

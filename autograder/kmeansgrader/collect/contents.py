@@ -31,6 +31,7 @@ class Contents:
     notebook: str = ""  # the released one that it is a copy of; empty if none
     also: set[str] = field(default_factory=set)  # others whose answers it holds
     code: set[str] = field(default_factory=set)  # each cell of their own that defines things
+    functions: set[str] = field(default_factory=set)  # those of the course's that they have begun
     find_written: Callable[[], dict[str, str]] = dict  # slow, and not always needed
 
     @cached_property
@@ -45,6 +46,10 @@ class Contents:
             f"{name} {line}" for name, text in self.written.items() for line in text.split("\n")
         )
         return {crc32(text.strip().encode()) for text in (*self.code, *lines)}
+
+    @property
+    def answered(self) -> set[str]:
+        return self.functions | self.written.keys()
 
     @property
     def has_work(self) -> bool:
@@ -80,11 +85,12 @@ class Handout:
         except UnreadableNotebook as error:
             return Contents(str(error), by_name)
         own = list(filter(self._is_own_code, cells))
-        defined = (OTHER_SPELLINGS.get(name, name) for cell in own for name in _defined(cell))
-        homes = [self.shape.notebook_of(name) for name in defined if name in self.shape.functions]
+        defined = {OTHER_SPELLINGS.get(name, name) for cell in own for name in _defined(cell)}
+        functions = defined.intersection(self.shape.functions)
+        homes = list(map(self.shape.notebook_of, functions))
         marks = _marks(cells)
         shared = {notebook: len(marks & given) for notebook, given in self._marks.items()}
-        found = Contents(notebook=by_name, code=set(map(_code, own)))
+        found = Contents(notebook=by_name, code=set(map(_code, own)), functions=functions)
         found.also = {*homes, *(name for name in shared if shared[name] >= SHARED_CELLS)}
         if homes or any(shared.values()):
             found.notebook = max(shared, key=lambda name: (shared[name], homes.count(name)))

@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from kmeanslab.project import FUNCTIONS
+
 from ..lms import SYSTEMS
 from ..problems import Problem
 from ..wording import some
@@ -58,10 +60,8 @@ def choose(
             answered += [uploads.index(upload)] if copy.has_work else []
             if upload is not uploads[-1]:
                 choice.notes.append(f"{name} is from the earlier upload {upload.label}")
-            if found[upload][copy.path].unreadable and len(set(digests)) > 1:
-                text = f"The latest {name} cannot be read, and an earlier upload has one"
-                lines = count_lines(student, [offered[-2][1], upload])
-                choice.problems.append(Problem("order", text, "Choose which counts.", lines))
+            versions = [(one, found[one][its.path]) for _, one, its in offered if not its.stands_in]
+            choice.problems += _losses(name, upload, found[upload][copy.path], versions, student)
     choice.counts = max(sources.values(), key=uploads.index, default=uploads[-1]).label
 
     if _is_order_unsure(uploads):
@@ -88,15 +88,30 @@ def _notebooks(
     }
 
 
+def _losses(
+    name: str, used: Upload, latest: Contents, versions: list[tuple[Upload, Contents]], student: str
+) -> list[Problem]:
+    """A resubmission that is broken, or the wrong file, must not cost marks unnoticed."""
+    for upload, earlier in reversed(versions) if len(versions) > 1 else ():
+        # Part II may have held a copy of Part I's functions.
+        if lost := [
+            cell for cell in earlier.answered - latest.answered if FUNCTIONS.get(cell, name) == name
+        ]:
+            text = f"The latest {name} lacks {some(sorted(lost))}, which {upload.label} has"
+            return [
+                Problem("order", text, "Choose which counts.", count_lines(student, [upload, used]))
+            ]
+    return []
+
+
 def _is_order_unsure(uploads: list[Upload]) -> bool:
     """An undated upload is taken for the newest, but there may be signs against that."""
     if len(uploads) < 2:
         return False
     before, last = uploads[-2:]
     looks_older = 0 < last.modified < before.modified - 2  # a zip keeps times to two seconds
-    is_unread = any(
-        SYSTEMS[u.address.lms].dates_uploads(None) and not u.address.time for u in uploads
-    )
+    undated = [upload for upload in uploads if not upload.address.time]
+    is_unread = any(SYSTEMS[upload.address.lms].dates_uploads(None) for upload in undated)
     return is_unread or (looks_older and not (last.address.time or last.address.attempt))
 
 

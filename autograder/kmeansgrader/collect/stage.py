@@ -119,4 +119,8 @@ def _folder(intake: Intake, student: str, uploads: list[Upload]) -> Folder:
     used = uploads[: labels.index(choice.counts) + 1]
     if time := ["", *(u.address.time for u in used if u.address.lms or u.address.time)][-1]:
         choice.files[TIMESTAMP] = store.keep(time.encode())
-    return Folder(labels, uploads[-1].label, stamp, choice, earlier_ids=before.earlier_ids)
+    older = before.older
+    if before.uploads and before.uploads != labels:
+        present = folder_entries(intake.course.submitted(student))
+        older = [digest_of(entry.read()) for entry in present if entry.ending == ".ipynb"]
+    return Folder(labels, uploads[-1].label, stamp, choice, {}, older, before.earlier_ids)

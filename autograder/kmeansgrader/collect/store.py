@@ -24,6 +24,7 @@ class Folder:
     stamp: str = ""  # of all that the choice rests on
     choice: Choice = field(default_factory=Choice)
     seen: dict[str, tuple[int, int]] = field(default_factory=dict)  # each file's size and time
+    older: list[str] = field(default_factory=list)  # digests of what lay there before the newest
     earlier_ids: list[str] = field(default_factory=list)
 
 

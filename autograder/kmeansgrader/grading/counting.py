@@ -7,7 +7,7 @@ from pathlib import Path
 from ..collect.intake import Intake
 from ..collect.uploads import Upload, count_lines
 from ..course import ASSIGNMENT
-from ..dates import lms_time, parse_time
+from ..dates import lms_time
 from ..lms import SYSTEMS
 from ..overrides import Overrides, override_line
 from ..problems import Problem
@@ -24,9 +24,11 @@ class Counted:
     def __init__(
         self, intake: Intake, overrides: Overrides, team: list[str], folders: list[Submitted]
     ) -> None:
-        self.course, self.student = intake.course, team[0]
-        folders = sorted(folders, key=self._order)
-        chosen = self._chosen(overrides, team, folders)
+        self.intake, self.course, self.overrides, self.team = intake, intake.course, overrides, team
+        folders = sorted(
+            folders, key=lambda f: (self._time(f) or datetime.min, f.counts.address.attempt)
+        )
+        chosen = self._chosen(folders)
         named = [folder for folder in folders if chosen in folder.uploads]
         work = set().union(*(folder.hand_in.work for folder in folders))
         whole = [folder for folder in folders if folder.hand_in.work == work]
@@ -35,78 +37,62 @@ class Counted:
         # What could not be opened in a partner's upload may be the best of all.
         self.problems = [problem for f in named or folders for problem in f.hand_in.problems]
         if not (named or whole):
-            text = (
-                f"The uploads of {some(f.name for f in folders)} each hold work that another lacks"
-            )
-            remedy = (
-                "Choose one, and copy into its folder in submitted/ whatever else should count."
-            )
+            text = f"{some(f.name for f in folders)} each handed in work that another lacks"
+            remedy = "Choose one, and copy into its folder in submitted/ what else should count."
             self._ask("partners", text, remedy, [f.counts for f in folders[::-1] if f.hand_in.work])
-        if chosen and chosen is not (last := folders[-1].uploads[-1]):
-            left = f"{last.label} is left out, since {chosen.label} was chosen to count"
-            self.notes.append(left)
-            intake.notices.append(f"{self.student}: {left}.")
-        record = intake.store.folders.get(self.folder.name)
-        if (
-            record
-            and self.folder.counts.stamp
-            and record.last != (chosen or self.folder.uploads[-1]).label
-        ):
-            text = "a `count` line has changed since the uploads were collected"
-            self.problems.append(Problem("not graded", text, "Grade again.", can_accept=False))
-        for line in (line for member in team for line in overrides.files.get(member, [])):
-            if not any(line.value in folder.hand_in.pins for folder in folders):
-                text = str(line.mistake(f"no notebook of theirs is called {line.value}"))
-                self._ask(
-                    "file", text, "Name its uploader and its path's end, and grade again.", []
-                )
+        self._check_lines(folders, chosen)
 
+        address = self.folder.counts.address
         dates = [overrides.dates[member] for member in team if member in overrides.dates]
         extensions = [overrides.extensions[m] for m in team if m in overrides.extensions]
         self.due = max([due, *extensions]) if (due := deadline(self.course)) else None
         self.uploaded = max(dates) if dates else self._time(self.folder)
-        if (
-            not self.uploaded
-            and not self.folder.hand_in.timestamp
-            and len(self.folder.uploads) == 1
-        ):  # its owners came from its report
-            owners = (intake.people[student] for student in intake.owners[self.folder.counts])
-            self.uploaded = parse_time(max(lms_time(person.uploaded) for person in owners))
         self.days_late = days_late(self.course, self.due, self.uploaded)
-        address = self.folder.counts.address
         self.notes += ["Canvas marks the upload as late"] if address.late else []
         is_marked_late = address.late and not (extensions or self.uploaded)
         needs_date = is_marked_late or SYSTEMS[address.lms].dates_uploads(intake.people.roster)
+        self.is_undated = self.due and not (self.uploaded or needs_date) and address.late is None
         if not self.uploaded and (self.folder.hand_in.timestamp or (self.due and needs_date)):
             self._ask_for_date()
-        self.is_undated = bool(
-            self.due and not (self.uploaded or needs_date) and address.late is None
-        )
         if self.due and (is_marked_late or self.days_late) and not (chosen or dates):
             self._offer_the_one_on_time(folders)
 
     def _time(self, folder: Submitted) -> datetime | None:
-        return course_time(self.course, folder.hand_in.timestamp)
+        """Its timestamp; else Moodle's time for owners whom only the report has named."""
+        owners = (self.intake.people[student] for student in self.intake.owners[folder.counts])
+        listed = max(lms_time(p.uploaded) for p in owners) if len(folder.uploads) == 1 else ""
+        return course_time(self.course, folder.hand_in.timestamp or listed)
 
-    def _order(self, folder: Submitted) -> tuple[datetime, int]:
-        return self._time(folder) or datetime.min, folder.counts.address.attempt
-
-    def _chosen(
-        self, overrides: Overrides, team: list[str], folders: list[Submitted]
-    ) -> Upload | None:
+    def _chosen(self, folders: list[Submitted]) -> Upload | None:
         """The upload that the team's `count` lines name. A line that names none stops the run."""
         uploads, chosen = [upload for folder in folders for upload in folder.uploads], None
-        for line in (line for member in team for line in overrides.counts.get(member, [])):
+        for line in (
+            line for member in self.team for line in self.overrides.counts.get(member, [])
+        ):
             if not (named := next((u for u in uploads if u.is_called(line.value)), None)):
                 labels = "; ".join(upload.label for upload in uploads)
-                raise line.mistake(f"that is not one of {self.student}'s uploads: {labels}")
+                raise line.mistake(f"that is not one of {self.team[0]}'s uploads: {labels}")
             if chosen not in (None, named):
                 raise line.mistake("another line chooses another upload for this team.")
             chosen = named
         return chosen
 
+    def _check_lines(self, folders: list[Submitted], chosen: Upload | None) -> None:
+        """No `count` or `file` line may fail, or leave something out, unnoticed."""
+        if chosen and chosen is not (last := folders[-1].uploads[-1]):
+            left = f"{last.label} is left out, since {chosen.label} was chosen to count"
+            self.notes.append(left)
+            self.intake.notices.append(f"{self.team[0]}: {left}.")
+        if self.folder.last != (chosen or self.folder.uploads[-1]).label:
+            text = "a `count` line has changed since the uploads were collected"
+            self.problems.append(Problem("not graded", text, "Grade again.", can_accept=False))
+        for line in (line for member in self.team for line in self.overrides.files.get(member, [])):
+            if not any(line.value in folder.hand_in.pins for folder in folders):
+                text = str(line.mistake(f"no notebook of theirs is called {line.value}"))
+                self._ask("file", text, "Name its uploader and its path, and grade again.", [])
+
     def _ask(self, kind: str, text: str, remedy: str, uploads: list[Upload]) -> None:
-        self.problems.append(Problem(kind, text, remedy, count_lines(self.student, uploads)))
+        self.problems.append(Problem(kind, text, remedy, count_lines(self.team[0], uploads)))
 
     def _ask_for_date(self) -> None:
         upload = self.folder.counts
@@ -114,7 +100,7 @@ class Counted:
         text = f"The upload {upload.label} {cause}"
         if self.folder.hand_in.timestamp:
             text = f"submitted/{self.folder.name}/kmeans/timestamp.txt holds no clear time"
-        line = override_line("date", self.student, "YYYY-MM-DD HH:MM")
+        line = override_line("date", self.team[0], "YYYY-MM-DD HH:MM")
         remedy = "Look up when it was handed in. For Moodle, give a fresh worksheet instead."
         self.problems.append(Problem("date", text, remedy, (line,)))
 
@@ -124,19 +110,12 @@ class Counted:
 
         late, config = self.folder.counts, self.course.config
         text = f"The late upload {late.label} follows one that was on time"
-        on_time = [
-            upload
-            for folder in folders
-            for upload in folder.uploads
-            if folder.hand_in.work and upload is not late and not upload.address.late
-            if is_on_time(
-                folder.hand_in.timestamp if upload is folder.counts else upload.address.time
-            )
-        ]
+        stamps = {u: u.address.time for f in folders if f.hand_in.work for u in f.uploads}
+        stamps |= {f.counts: f.hand_in.timestamp for f in folders if f.hand_in.work}
+        on_time = [u for u in stamps if not (u is late or u.address.late) and is_on_time(stamps[u])]
         # `nbgrader collect` keeps only the latest, but the exchange still has the others.
-        exchange = Path(
-            config.Exchange.get("root", EXCHANGE), config.CourseDirectory.get("course_id", "")
-        )
+        root = config.Exchange.get("root", EXCHANGE)
+        exchange = Path(root, config.CourseDirectory.get("course_id", ""))
         sent = sorted(exchange.glob(f"inbound/{glob.escape(self.folder.name)}+{ASSIGNMENT}+*"))
         sent = [path for path in sent if is_on_time(path.name.split("+")[2])]
         if on_time:

@@ -43,6 +43,7 @@ class Submitted:
     name: str
     uploads: list[Upload]  # oldest first
     counts: Upload  # the newest that any of its files is from
+    last: str  # the label of the newest that collecting has looked at
     hand_in: HandIn = field(default_factory=HandIn)
 
 
@@ -54,10 +55,10 @@ def submitted_folders(intake: Intake, cache: dict[str, HandIn]) -> list[Submitte
         name, record = path.parent.name, store.folders.get(path.parent.name)
         if record and known.keys() >= set(record.uploads):
             uploads = [known[label] for label in record.uploads]
-            folders.append(Submitted(name, uploads, known[record.choice.counts]))
+            folders.append(Submitted(name, uploads, known[record.choice.counts], record.last))
         elif any(path.iterdir()):
             own = Upload(Address("", name, printable(name)), printable(name))
-            folders.append(Submitted(name, [own], own))
+            folders.append(Submitted(name, [own], own, own.label))
     intake.find_owners(list(dict.fromkeys([*store.uploads, *(f.counts for f in folders)])))
     folders = [folder for folder in folders if intake.owners[folder.counts]]
     for folder in folders:
@@ -111,7 +112,7 @@ def _read(intake: Intake, folder: Submitted, cached: HandIn | None) -> HandIn:
         if not hand_in.team and (older := store.read(earlier)):  # so that no partner is lost
             hand_in.team = handout.read(older, "").written.get("team", "")[:MAX_CHARACTERS]
 
-    is_mended = not set(counted.values()) <= set(choice.files.values())
+    is_mended = not set(counted.values()) <= {*choice.files.values(), *record.older}
     hand_in.problems += [p for p in choice.problems if not (p.kind == UNOPENED and is_mended)]
     packed = [e.path for e in entries if e.ending in (".zip", *archives.OTHER_ARCHIVES)]
     if packed and len(counted) < len(handout.shape.notebooks):
