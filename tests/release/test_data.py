@@ -49,7 +49,7 @@ def test_the_seeds_k_and_the_notes_follow_your_own_data(lab, monkeypatch):
     save_groups(first, [(0, 0), (9, 0), (0, 9), (9, 9)], 0.7)
     save_groups(second, [(0, 0, 0), (3, 0, 0), (0, 3, 0), (0, 0, 3), (3, 3, 3)], 1)
     before = handout_of(lab)
-    assert "The data changed, so the marking notes have other numbers." in release(lab)
+    assert "The data changed, and so do the right numbers." in release(lab)
     after = handout_of(lab)
     shape = json.loads(after["kmeanslab/handout.json"])
     lucky, stuck = shape["lucky_seed"], shape["stuck_seed"]

@@ -160,6 +160,7 @@ BREAKAGES = [
     ("GUIDE.md is not plain text", save_master_as("GUIDE.md", zipped_up=True)),
     ("dataset1.mat is damaged", save_master_as("data/dataset1.mat")),
     ("two cells have the id", lambda c: add_test(c, "assert True", "test_labelKMeans")),
+    ("cell title: write", lambda c: replace_in(c, "title", "{{ name }}", "{{name}}")),
     ("cut off", lambda c: write_files(c.source, {PART1: b"{"})),
     ("cell title: 'prat2'", lambda c: replace_in(c, "title", "if part2", "if prat2")),
 ]
@@ -255,7 +256,7 @@ def test_tests_of_your_own_can_be_added_and_removed_after_grading(tried):
     own["part"] = f"np.float64(2 if {TIE} == 5 else 0.1 + 0.2)"
     for name, source in own.items():
         add_test(tried, source, name)
-    assert "Rule changed: the hidden tests in test_labelKMeans." in release(tried)
+    assert "Rules changed: the hidden tests in test_labelKMeans, " in "".join(release(tried))
     tests = regrade(tried)
     assert [tests[name].points for name in ("test_labelKMeans", *own)] == [0, 0, 0, 0.3]
     type_mark(tried, "part", 1)

@@ -8,6 +8,7 @@ from ..course import Course
 from ..files import digest
 from ..grading.key import Key
 from ..records import read_cache, write_record
+from ..wording import some
 from .figures import DATASETS
 from .handout import in_handout
 from .photo import PHOTOS
@@ -58,11 +59,10 @@ def _changes(old: Released, new: Released) -> list[str]:
         was, now = old.points.get(cell, 0), new.points.get(cell, 0)
         if was != now:
             lines.append(f"Points changed: {cell} was {was:g} and is now {now:g}.")
-    for rule in old.rules | new.rules:
-        if old.rules.get(rule) != new.rules.get(rule):
-            lines.append(f"Rule changed: {rule}.")
+    if rules := [r for r in old.rules | new.rules if old.rules.get(r) != new.rules.get(r)]:
+        lines.append(f"Rules changed: {some(rules)}.")
     if old.data and old.data != new.data:
-        lines.append("The data changed, so the marking notes have other numbers.")
+        lines.append("The data changed, and so do the right numbers.")
     if not lines:
         return ["Work done on the last handout grades as before."]
     return [*lines, "This applies to work done on the last handout too: tell your students."]

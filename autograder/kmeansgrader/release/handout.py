@@ -45,7 +45,8 @@ def course_files(course: Course, blanks: Blanks, notebooks: Masters) -> dict[str
     wanted = named.union(ALWAYS, PICTURES if blanks.names["part2"] else ())
     if blanks.names["teamwork"]:
         wanted.add(WORKSHEET)
-    if blanks.names["kingfisher"]:
+    credits = (course.source / CREDITS).read_bytes() if CREDITS in present else b""
+    if blanks.names["kingfisher"] or b"kingfisher" not in credits:
         wanted.add(CREDITS)
     names = sorted(wanted.intersection(present).difference(NOTEBOOKS))
     files = {name: (course.source / name).read_bytes() for name in names}

@@ -37,6 +37,7 @@ _CODE = _TEXT.overlay(
     block_start_string="# {% ", variable_start_string="{{{ ", comment_start_string="{{# "
 )
 _TAG_LINE = re.compile(r"^ *((?:# )?\{% [^%\n]* %\})\n", re.MULTILINE)
+_CRAMPED = re.compile(r"\{%-?(if|else|endif)\b|\{\{(name|due|lms|total|figures|points)\b")
 _FIGURE_IN_CODE = re.compile(r"(?<![\w.])figures\.(\w+_seed|k[12])\b")
 
 
@@ -97,6 +98,8 @@ class Blanks:
 
     def fill(self, text: str, where: str, is_code: bool = False) -> str:
         """The text with its markup resolved; `where` is for messages."""
+        if not is_code and (cramped := _CRAMPED.search(text)):
+            raise CourseError(f"{where}: write '{cramped[0]}' with spaces inside its braces.")
         marked = _FIGURE_IN_CODE.sub(r"{{{ \g<0> }}", text) if is_code else text
         try:
             template = (_CODE if is_code else _TEXT).from_string(_TAG_LINE.sub(r"\1", marked))

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,8 +37,9 @@ def init(
     earlier: Path | None = None,
     fresh_data: bool = False,
     photo: Path | None = None,
+    say: Callable[[str], object] = lambda line: None,
 ) -> Course:
-    """Make a course in a new or empty folder."""
+    """Make a course in a new or empty folder. `say` gets each line of its first release."""
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise CourseError(f"{root} is not empty, and `init` never overwrites. Name a new folder.")
     if sign := re.search(r"[\[?*]|%[0-9A-Fa-f]{2}", str(root.resolve())):
@@ -58,7 +59,8 @@ def init(
         wire(root)
         course = Course(root)
         write_template(course)
-        release(course, photo)
+        for line in release(course, photo):
+            say(line)
     except BaseException:  # the folder was empty, and half a course would block the next try
         for made in root.iterdir():
             with suppress(OSError):  # it would hide the cause
