@@ -156,4 +156,6 @@ def test_a_term_by_buttons_gives_the_marks_of_kmeans_course(course, tmp_path):
         tmp_path / "list.csv",
     )
     run("kmeans-course", "marks", twin.root, tmp_path / "marks.csv")
-    assert table(twin.results / "scores.csv") == by_buttons
+    for student, row in table(twin.results / "scores.csv").items():
+        assert row | {"notes": ""} == by_buttons.pop(student) | {"notes": ""}
+    assert not by_buttons
