@@ -9,7 +9,7 @@ from kmeansgrader.grading.classlist import Student
 from kmeansgrader.grading.examine import Examiner
 from kmeansgrader.grading.key import Key
 from kmeansgrader.grading.submission import grade_team
-from kmeansgrader.sandbox.launch import CAN_FORK, Launcher
+from kmeansgrader.sandbox.launch import Launcher, ways
 from samples import hand_in, write_files
 
 
@@ -22,7 +22,7 @@ def shared_course(pristine_course, tmp_path_factory):
 @pytest.fixture(scope="module")
 def examiner(shared_course):
     key = Key(shared_course.source, shared_course.settings.seed)
-    return Examiner(key, Launcher(shared_course.root, confined=CAN_FORK))
+    return Examiner(key, Launcher(shared_course.root, confined=bool(ways())))
 
 
 @pytest.fixture

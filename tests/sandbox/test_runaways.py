@@ -1,6 +1,7 @@
 import sys
 import textwrap
 from contextlib import suppress
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -62,6 +63,14 @@ def test_also_without_fork(tmp_path, monkeypatch):
 def test_also_where_the_system_does_not_say_who_sleeps(examiner, monkeypatch):
     monkeypatch.setattr(psutil, "LINUX", False)
     assert stops_and_recovers(examiner.launcher, RUNAWAYS["sleep"])
+
+
+def test_a_worker_that_is_starved_of_cpu_is_not_idle(monkeypatch):
+    monkeypatch.setattr(psutil, "LINUX", False)
+    budget, process = session.Budget(4), Mock(**{"memory_info.return_value.rss": 0})
+    for tick in range(1000):
+        process.cpu_times.return_value = (tick // 8 / 64, 0)  # 4% of a core, as Windows counts
+        assert not budget.passed(process)
 
 
 def test_an_unconfined_workers_children_end_with_it(attempt, tmp_path):

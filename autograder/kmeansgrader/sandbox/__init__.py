@@ -1,4 +1,6 @@
 """Running students' code where it can do no harm and cannot reach the verdict.
 
-proxy.py is the grader's side, worker.py the student's; wire.py is what passes between them.
+launch.py picks a way from confine/ that passes proof.py. processes.py starts each worker, which
+begins in child.py. session.py and proxy.py are the grader's side, worker.py is the student's, and
+wire.py is what passes between them.
 """

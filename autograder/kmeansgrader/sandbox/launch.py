@@ -6,9 +6,8 @@ from pathlib import Path
 
 from ..materials import MASTERS
 from .confine import libraries
-from .processes import CAN_FORK as CAN_FORK
 from .processes import NoConfinement, Starter
-from .processes import Started as Started
+from .proof import flaws
 
 REMEDIES = {
     "landlock": "Grade on a Linux with Landlock switched on, or as root. If libseccomp is missing, "
@@ -37,8 +36,6 @@ class Launcher(Starter):
     """Raises NoConfinement at once if `confined` is asked for and cannot be proved."""
 
     def __init__(self, course: Path, confined: bool) -> None:
-        from .proof import flaws
-
         if not confined:
             super().__init__("", [])
             return

@@ -183,12 +183,10 @@ class Budget:
         """The failure to report, if the process is now past a limit."""
         before, self._cpu = self._cpu, sum(process.cpu_times()[:2])
         self._started = self._cpu if self._started is None else self._started
-        if psutil.LINUX:
-            asleep = process.status() == psutil.STATUS_SLEEPING
-        else:  # other systems call every process "running"
-            asleep = self._cpu - before < WATCH_INTERVAL / 100
-        if asleep and not self.callbacks:
+        if not self.callbacks and (not psutil.LINUX or process.status() == psutil.STATUS_SLEEPING):
             self._idle += WATCH_INTERVAL
+        if not psutil.LINUX:  # every process is "running" there, so idle is under 1% of a core
+            self._idle = max(0, self._idle - 100 * (self._cpu - before))
         if self._cpu - self._started > self._seconds or self._idle > IDLE_SECONDS:
             return CallFailed("endless", "It did not finish, and was stopped.")
         if process.memory_info().rss > MEMORY_BYTES:
