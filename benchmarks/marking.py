@@ -109,7 +109,7 @@ def judgement(student, question):
 
 
 class Marker:
-    """Works a browser, and counts. One scroll moves a whole screen."""
+    """Works a browser, and counts. One scroll moves a whole screen; a chord is one key."""
 
     def __init__(self, page):
         self.page, self.counts = page, Counter()
@@ -136,25 +136,25 @@ class Marker:
 def on_the_page(course, asked):
     run("marks", course.root, "--markers", "ana")
     with browser_page() as page:
-        marker, used = Marker(page), {name: [] for name in asked}
+        marker = Marker(page)
         page.goto((course.results / "marking/ana.html").as_uri())
         while at := page.evaluate("step.mark && [step.mark.student, step.question]"):
             met, comment = judgement(at[0], asked[at[1]])
             marker.read("#who", "#answer", page.locator("#work").bounding_box()["height"])
-            if all(met):
-                marker.press("a")
-                continue
-            for place in (place for place, is_met in enumerate(met, 1) if is_met):
-                marker.press(str(place))
-            if comment in used[at[1]]:
-                marker.press("qwerty"[used[at[1]].index(comment)])
+            offered = page.locator("#reused button", has_text=comment).locator("kbd")
+            if comment and offered.count():
+                marker.press(offered.inner_text().lower())
             elif comment:
-                used[at[1]].append(comment)
                 marker.press("c")
                 marker.type(comment, "keys in comments")
-                if not any(met):
-                    marker.press("Enter")
-            marker.press("Enter")
+                marker.press("Enter")
+            if all(met):
+                marker.press("a")
+            elif met.count(False) == 1:
+                marker.press(f"Shift+Digit{met.index(False) + 1}")
+            else:
+                for key in [*compress("123456789", met), "Enter"]:
+                    marker.press(key)
         with page.expect_download() as download:
             marker.press("Enter")
         download.value.save_as(course.root / "ana.json")

@@ -14,6 +14,7 @@ from browser import PATIENCE, browser_page, needs_browser
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 NAMED_KEYS = {
+    "@": ("Shift+Digit2", "@"),
     "\n": ("Enter", "\ue006"),
     "←": ("ArrowLeft", "\ue012"),
     "→": ("ArrowRight", "\ue014"),
@@ -51,7 +52,9 @@ class Firefox:
 
     def press(self, keys):
         values = [NAMED_KEYS.get(key, [key])[-1] for key in keys]
-        presses = [{"type": way, "value": v} for v in values for way in ("keyDown", "keyUp")]
+        presses = []
+        for held in (["\ue008", value] if value == "@" else [value] for value in values):  # Shift
+            presses += [{"type": way, "value": v} for way in ("keyDown", "keyUp") for v in held]
         actions = [{"type": "key", "id": "keys", "actions": presses}]
         self.call("input.performActions", actions=actions, **self.tab)
 
@@ -112,6 +115,7 @@ def test_a_class_is_marked_by_keys_alone(room, tmp_path, start):
         while "applications" not in text("#who"):
             browser.press("a")
         browser.press("1244\n")
+        browser.press("q@")  # the comment from Question 1, and all but the second criterion
         while text("#title") != "recolorImage":
             browser.press("a")
         assert "must decide" in text("#answer") and "def recolorImage" in text("#answer")
@@ -127,9 +131,10 @@ def test_a_class_is_marked_by_keys_alone(room, tmp_path, start):
             text("#title")
     assert "Not entered" not in room.run("marks", file)
     points = [room.points(key) for key in ("ben", "cy", "dee")]
-    assert points == [[3.5, 3, 4, 0, 2], [4, 4, 4, 0, 2], [3, 4, 4, 0, 2]]
+    assert points == [[3.5, 3, 4, 0, 2], [4, 3.5, 4, 0, 2], [3, 4, 4, 0, 2]]
     assert room.marks("dee").programs == 11.5
-    assert room.marks("ben").comments == room.marks("cy").comments == {"results_start": "Say why"}
+    assert room.marks("ben").comments == {"results_start": "Say why"}
+    assert room.marks("cy").comments == {"results_start": "Say why", "applications_1": "Say why"}
 
 
 @needs_browser

@@ -68,6 +68,11 @@ class Box:
         name = self.cell if graded.written.get(self.cell) else self.mark.part.name
         return graded.answers.get(name, "")[:12]
 
+    def is_outdated(self, note: Note) -> bool:
+        """Whether the work has changed since that was given. It has not if its item has not."""
+        whole = Box(self.student, self.mark, "mark", self.mark.part.name)
+        return note.answer not in (self.answer, whole.answer)
+
 
 @dataclass
 class Typed:

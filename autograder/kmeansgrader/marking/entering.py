@@ -57,7 +57,7 @@ class Changes:
             if is_new(typed) and box.kind == "comment":
                 self._comment(box, note.text)
             elif is_new(typed):
-                self._mark(box, float(note.text), note.answer != box.answer)
+                self._mark(box, float(note.text), box.is_outdated(note))
             self._keep(box, f"{box.kind} {box.cell}", note)
         for ticks in items.values():
             self._tick(ticks)
@@ -73,7 +73,7 @@ class Changes:
         if is_complete:
             given = [round(sum(notes[name].points for name in standing), 2)]
             boxes = [Box(student, mark, "ticks", name) for name in standing]
-            outdated = any(notes[box.cell].answer != box.answer for box in boxes)
+            outdated = any(box.is_outdated(notes[box.cell]) for box in boxes)
             self._mark(typed[0].box, given[0], outdated)
         all_notes = ticked(student, mark).questions | new
         item = Ticked(time.time(), given, standing, all_notes, is_complete)

@@ -42,6 +42,7 @@ def write_pages(course: Course, markers: list[str], by: str | None = None) -> It
         steps: dict[str, Step] = {}
         for task in (task for task in tasks if task.key in shares.jobs):
             by_work[task.student.student.work].append(task)
+        yield f"Reading {plural(len(by_work), 'hand-in')}."
         for its_tasks in by_work.values():
             hand_in = HandIn(course, marks, its_tasks[0].student.student, pictures)
             steps |= {task.key: task.step(hand_in) for task in its_tasks}

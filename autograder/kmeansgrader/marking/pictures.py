@@ -19,6 +19,8 @@ class Pictures:
 
     def add(self, address: str, weight: int = 1) -> str:
         """The key for the picture in this data: address; empty if it cannot be shown."""
+        if not address:
+            return ""
         key = "#" + digest_of(address)[:16]
         if key not in self._kept:
             try:

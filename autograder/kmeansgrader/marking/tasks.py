@@ -31,7 +31,7 @@ class Task:
         """Of an item that was reopened, only the answers that changed are to do again."""
         student, mark, name = self.student, self.box.mark, self.question.name
         ticks = standing_ticks(student, mark)
-        changed = [n for n in ticks if ticks[n].answer != Box(student, mark, "ticks", n).answer]
+        changed = [n for n in ticks if Box(student, mark, "ticks", n).is_outdated(ticks[n])]
         if name not in ticks or name in changed or (mark.reopened and not changed):
             return mark.decided
         return mark.decided or math.isclose(ticks[name].out_of, self.question.out_of)

@@ -123,7 +123,7 @@ def _marked(marks: ClassMarks) -> Iterator[Text]:
                 text = _written(student, mark, part.name)
                 yield Text(title(part.name), who, text, mark.given[0], _marker(student, mark))
             for cell, note in ticks.items():
-                if cell != part.name and note.answer == Box(student, mark, "ticks", cell).answer:
+                if cell != part.name and not Box(student, mark, "ticks", cell).is_outdated(note):
                     text = _written(student, mark, cell)
                     yield Text(note.title, who, text, round(note.points, 2), note.by)
 

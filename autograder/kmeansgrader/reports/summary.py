@@ -125,6 +125,7 @@ def summary_page(course: Course, marks: ClassMarks, steps: list[str]) -> str:
         copies=near_copies(course, marks),
         grade=course.command("grade"),
         overrides=course.root / OVERRIDES,
+        in_teams=course.shape.in_teams,
         line_for=override_line,
         nothing=NOTHING_HANDED_IN,
     )

@@ -4,6 +4,7 @@
 const $ = (id) => document.getElementById(id);
 const { course, marker, questions, pictures, steps: tasks } = JSON.parse($("data").textContent);
 const REUSE_KEYS = "qwertyuiopsdfghjklzx";
+const OTHER_COMMENTS = 5;
 const NUMBER = /\d+(?:,\d{3})*(?:\.\d+)?/g;
 const BLANKS = {}, END = {}; // the two steps that are no task
 const blanks = tasks.filter((task) => task.is_blank);
@@ -53,7 +54,11 @@ function giveAll(task, met) {
   else edit(task.mark, { text: String(met ? outOf(task) : 0) });
 }
 const linesOf = (task) => now(task.comment).text.split("\n").filter((line) => line.trim());
-const reusable = () => [...new Set(tasks.filter((task) => task.question === step.question).flatMap(linesOf))];
+function reusable() { // this question's lines, then the latest of the other questions'
+  const own = new Set(tasks.filter((task) => task.question === step.question).flatMap(linesOf));
+  const others = [...new Set(tasks.flatMap(linesOf))].filter((line) => !own.has(line));
+  return [...own, ...others.slice(-OTHER_COMMENTS)];
+}
 
 // What keys and buttons do
 let step, showNames = false;
@@ -80,6 +85,9 @@ const actions = {
 function toggle(place) {
   if (step.mark?.ticks[place]) { tick(step, (met, at) => (at === place ? !met : met)); showMarks(); }
 }
+function allBut(place) {
+  if (step.mark.ticks[place]) { tick(step, (_, at) => at !== place); actions.next(); }
+}
 function reuse(line) {
   if (!line) return;
   const lines = linesOf(step);
@@ -102,6 +110,7 @@ function onKey(event) {
   else if (letter === "c") $("comment").focus();
   else if (REUSE_KEYS.includes(letter)) reuse(reusable()[REUSE_KEYS.indexOf(letter)]);
   else if (step.mark.ticks.length && /\d/.test(key)) toggle((Number(key) + 9) % 10);
+  else if (event.shiftKey && event.code.startsWith("Digit") && !event.repeat) allBut(event.code.at(-1) - 1);
   else return;
   event.preventDefault();
 }
