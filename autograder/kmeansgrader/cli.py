@@ -28,9 +28,10 @@ def init(folder: Path, **options: Any) -> Lines:
     from .release.stage import init
     from .sandbox.launch import Launcher, NoConfinement
 
-    course = init(folder, **options)
+    lines: list[str] = []
+    course = init(folder, **options, say=lines.append)
     yield f"Made the course in {course.root}"
-    yield f"Give students {course.root / 'handout.zip'}"
+    yield from lines
     yield f"Set the due date in {course.root / 'nbgrader_config.py'}"
     try:
         Launcher(course.root, confined=True)
