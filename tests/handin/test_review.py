@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 
@@ -12,7 +13,7 @@ from kmeanslab.handin.copies import add_copies
 from kmeanslab.handin.rerun import Notebook
 from kmeanslab.notebook.cells import Cell
 from kmeanslab.notebook.team import read_team
-from kmeanslab.project import PART1, PART2, REPORT, WORKSHEET
+from kmeanslab.project import EXPLORER_SETTINGS, PART1, PART2, REPORT, WORKSHEET
 from kmeanslab.shape import Shape, this_handout
 
 TEAM = read_team("Ada Example (aexample)\nBo Sample (bsample)").members
@@ -71,15 +72,16 @@ def test_a_partners_worksheet_is_found(project):
 
 def test_the_files_that_notebooks_name_go_in_the_zip(tmp_path):
     folder = tmp_path / "project"
-    own = ["plot (1).png", "a b.jpg", "figures/é.png", "data/me.jpg", "table.csv"]
+    own = ["plot (1).png", "a b.jpg", "figures/é.png", "data/me.jpg", "table.csv", "Zoë.jpg"]
     for name in [*own, "data/bird_small.png", "unnamed.png", "paper.pdf", "../outside.png"]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("x")
+    (folder / EXPLORER_SETTINGS).write_text(json.dumps({"explorer": {"picture": "Zoë.jpg"}}))
     text = "![](plot%20(1).png) ![x](<a b.jpg> 'title') <img src='./figures/é.png' width=9>"
     text += "\n![](../outside.png) ![](gone.png) ![](attachment:image.png)"
     code = """print("it's", 'table.csv'); f("me.jpg", "bird_small.png", "paper.pdf")"""
     files, items = own_files(folder, this_handout(), [Cell("markdown", text), Cell("code", code)])
-    assert set(files) == set(own)
+    assert set(files) == {*own, EXPLORER_SETTINGS}
     assert [item.subject for item in items] == ["../outside.png", "gone.png"]
 
 
@@ -97,6 +99,8 @@ def test_a_save_that_came_too_late_is_told(project):
     project.write(results_bits="typed since")
     items = review.saving_items([PART1, PART2], notebooks, project.folder)
     assert [item.mark for item in items] == ["done", "todo", "note"]
+    (project.folder / f"~${WORKSHEET}").touch()
+    assert [item.subject for item in review.saving_items([], [], project.folder)] == [WORKSHEET]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The student's own files that go in the zip, and writing it."""
 
+import json
 import re
 import time
 import zipfile
@@ -8,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ..notebook.cells import Cell
-from ..project import STUDENT_FILES, WORKSHEET
+from ..project import EXPLORER_SETTINGS, STUDENT_FILES, WORKSHEET
 from ..shape import Shape
 from .checklist import Item
 
@@ -27,12 +28,11 @@ def own_files(folder: Path, shape: Shape, cells: list[Cell]) -> tuple[dict[str, 
     """
     names = [*shape.notebooks, *STUDENT_FILES, *(path.name for path in folder.glob("[!.]*.py"))]
     names += [WORKSHEET] if "teamwork" in shape.items else []
-    files = {}
-    for name in names:
-        with suppress(OSError):  # the checklist says what is missing
-            files[name] = (folder / name).read_bytes()
     texts = [cell.source for cell in cells if cell.kind == "code"]
-    texts += [files.get(name, b"").decode(errors="replace") for name in STUDENT_FILES]
+    with suppress(OSError, ValueError):  # which names the photo that an explorer was left on
+        texts.append(
+            json.dumps(json.loads((folder / EXPLORER_SETTINGS).read_bytes()), ensure_ascii=False)
+        )
     pictures = _linked_pictures(cells)
     items = []
     for name in sorted(pictures.union(*map(_QUOTED.findall, texts))):
@@ -41,13 +41,17 @@ def own_files(folder: Path, shape: Shape, cells: list[Cell]) -> tuple[dict[str, 
             if name in pictures:
                 text = "This linked picture is not in the project's folder. Paste it into the cell."
                 items.append(Item("todo", name, text))
-        elif path.suffix in NOT_BY_NAME or _is_provided(path, shape):
+        elif path.suffix.lower() in NOT_BY_NAME or _is_provided(path, shape):
             continue
         elif path.stat().st_size > MAX_MEGABYTES * 2**20:
             text = f"It is left out, as it is over the limit of {MAX_MEGABYTES} MB."
             items.append(Item("todo" if name in pictures else "note", name, text))
         else:
-            files[path.relative_to(folder.resolve()).as_posix()] = path.read_bytes()
+            names.append(path.relative_to(folder.resolve()).as_posix())
+    files = {}
+    for name in names:
+        with suppress(OSError):  # the checklist says what is missing
+            files[name] = (folder / name).read_bytes()
     return files, items
 
 

@@ -33,6 +33,9 @@ def saving_items(saved: list[str] | None, notebooks: list[Notebook], folder: Pat
         else:
             text = f"{last} If it is open in another browser tab, save it there and run this again."
             items.append(Item("note", notebook.name, text))
+    if any(folder.glob(f"*~*{WORKSHEET}*")):  # the lock file of Excel or LibreOffice
+        text = "It seems to be open. If you changed it since saving, save it and run this again."
+        items.append(Item("note", WORKSHEET, text))
     return items
 
 
