@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Any
 
 from ..notebook.answers import answer_text, find_answers
 from ..notebook.cells import UnreadableNotebook
@@ -40,35 +39,10 @@ def hand_in(
     team = read_team(answer_text(answers.get("team", [])))
     authors = ", ".join(member.name for member in team.members)
 
-    checks, stop = SelfChecks(shape.functions), Event()
+    checks = SelfChecks(shape.functions)
     pdfs: dict[str, bytes] = {}
-
-    def run(notebook: Notebook, earlier: list[Future[None]]) -> None:
-        def cell_seconds() -> float:
-            return ENDLESS_SECONDS if checks.endless(notebook.name) else math.inf
-
-        try:
-            with fresh_kernel(folder, stop) as kernel:
-                wait(earlier if notebook.name == REPORT else [])  # it shows files that they save
-                notebook.rerun(kernel, 60 * (minutes or MINUTES[notebook.name]), cell_seconds)
-        except Exception as error:
-            notebook.stopped = f"It could not be run again ({error}), so it goes in as saved."
-        notebook.step = "done"
-
-    def print_out(notebook: Notebook, ran: Future[None]) -> list[Item]:
-        wait([ran])
-        return add_pdf(pdfs, notebook, shape, folder, authors)
-
-    with ThreadPoolExecutor(2 * len(notebooks) + 1) as pool:
-        runs: list[Future[None]] = []
-        for notebook in notebooks:
-            runs.append(pool.submit(run, notebook, runs.copy()))
-        printed = [
-            pool.submit(print_out, notebook, ran)
-            for notebook, ran in zip(notebooks, runs, strict=True)
-            if notebook.name != PART1
-        ]
-        _watch([pool.submit(checks.run, folder, stop), *runs, *printed], notebooks, stop, say)
+    print_out = partial(add_pdf, pdfs, shape=shape, folder=folder, authors=authors)
+    printed = _run_and_print(notebooks, checks, print_out, folder, minutes, say)
 
     files, left_out = own_files(folder, shape, [cell for n in notebooks for cell in n.cells])
     files |= {notebook.name: notebook.current_bytes() for notebook in notebooks} | pdfs
@@ -89,10 +63,7 @@ def hand_in(
         "Self-checks": checks.items(),
         "Written answers": written,
         "Team": teamwork,
-        "The zip": [
-            *(item for job in printed for item in job.result()),
-            Item("note", "It holds", ", ".join(sorted(files))),
-        ],
+        "The zip": [*printed, Item("note", "It holds", ", ".join(sorted(files)))],
     }
     sections = {title: items for title, items in sections.items() if items}
     return Checklist(sections, write_zip(files, folder), shape)
@@ -109,11 +80,42 @@ def _read_notebooks(folder: Path, shape: Shape) -> tuple[list[Notebook], list[It
     return notebooks, unreadable
 
 
-def _watch(jobs: list[Future[Any]], notebooks: list[Notebook], stop: Event, say: Say) -> None:
-    """Wait for the jobs. An interrupt ends the runs, and leaves the PDFs to be made."""
-    while not all(job.done() for job in jobs):
-        with suppress(KeyboardInterrupt):
-            say("\n".join(f"{notebook.name}: {notebook.step}" for notebook in notebooks))
-            wait(jobs, timeout=0.5)
-            continue
-        stop.set()
+def _run_and_print(
+    notebooks: list[Notebook],
+    checks: SelfChecks,
+    print_out: Callable[[Notebook], list[Item]],
+    folder: Path,
+    minutes: float | None,
+    say: Say,
+) -> list[Item]:
+    """Do both side by side, and return the items on the PDFs. An interrupt ends only the runs."""
+    stop, ran = Event(), {notebook.name: Event() for notebook in notebooks}
+
+    def job(notebook: Notebook) -> list[Item]:
+        def cell_seconds() -> float:
+            return ENDLESS_SECONDS if checks.endless(notebook.name) else math.inf
+
+        try:
+            with fresh_kernel(folder, stop) as kernel:
+                if notebook.name == REPORT:  # it shows files that the others save
+                    for name in ran.keys() - {REPORT}:
+                        ran[name].wait()
+                notebook.rerun(kernel, 60 * (minutes or MINUTES[notebook.name]), cell_seconds)
+        except Exception as error:
+            notebook.stopped = f"It could not be run again ({error}), so it goes in as saved."
+        ran[notebook.name].set()
+        notebook.step = "making its PDF"
+        items = [] if notebook.name == PART1 else print_out(notebook)
+        notebook.step = "done"
+        return items
+
+    with ThreadPoolExecutor(len(notebooks) + 1) as pool:
+        jobs = [pool.submit(job, notebook) for notebook in notebooks]
+        waiting: set[Future] = {pool.submit(checks.run, folder, stop), *jobs}
+        while waiting:
+            try:
+                waiting = wait(waiting, timeout=0.5).not_done
+                say("\n".join(f"{notebook.name}: {notebook.step}" for notebook in notebooks))
+            except KeyboardInterrupt:
+                stop.set()
+    return [item for done in jobs for item in done.result()]
