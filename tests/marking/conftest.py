@@ -16,7 +16,7 @@ from kmeansgrader.gradebook import Submission, write_gradebook
 from kmeansgrader.marking.marks import class_marks
 from kmeansgrader.problems import Problem
 from kmeanslab.project import PART1, WORKSHEET
-from samples import edited, hand_in, write_files
+from samples import edited, hand_in, with_first, write_files
 
 TEAMS = [{"ada": "Ada Example", "ben": "Ben Sample"}, {"cy": "Cy Mock"}, {"dee": "Dee Trial"}]
 START = (
@@ -24,6 +24,11 @@ START = (
     "</script><script>document.title='RAN'</script><img src=x onerror=\"document.title='RAN'\"> "
     r"$\href{javascript:alert(1)}{x}\text{<img src=x onerror=alert(1)>}$"
 )
+COMMENTS = """
+# Walk down the rows one at a time, and for each row ask every centre how far away it is.
+# Whichever centre answers with the smallest distance wins, and lends the row its own label.
+"""
+COMMENTED = {"labelKMeans": with_first("labelKMeans", COMMENTS)}
 
 
 class Room:
@@ -95,7 +100,9 @@ def _add_figure(cells):
 def graded_class(pristine_course, tmp_path_factory):
     room = Room(shutil.copytree(pristine_course.root, tmp_path_factory.mktemp("class") / "course"))
     blanks = {"results_bits": "", "results_bytes": "YOUR ANSWER HERE"}
-    for team, written in zip(TEAMS, [{"results_start": START}, {}, blanks], strict=True):
+    for team, written in zip(
+        TEAMS, [{"results_start": START}, COMMENTED, COMMENTED | blanks], strict=True
+    ):
         room.upload(team, **written)
     room.grade()
     graded = room.marks("dee").graded

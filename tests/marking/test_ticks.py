@@ -130,6 +130,7 @@ def test_the_summary_shows_copies_and_its_commands_can_be_pasted(room):
     assert any(row[1].startswith("0.5: Concrete inputs. ") for row in guide.values)
     summary = unescape(room.text("summary.html"))
     assert "Question 2: the limit: the model answer, ada + ben, cy, dee" in summary
+    assert "Comments in the code: cy, dee" in summary
     assert "the working:" not in summary  # short, and alike by nature
     command = summary.partition("grade again: ")[2].partition(" Who")[0]
     assert main([*shlex.split(command)[1:], "--unconfined"]) == 0
