@@ -1,4 +1,4 @@
-"""The main path on any system: init, a student's self-checks and submit(), grade, and demo.
+"""The main path on any system: demo, init, a student's self-checks and submit(), and grade.
 
 Usage: python smoke.py NEW_FOLDER
 """
@@ -22,6 +22,9 @@ def python(*arguments, cwd=None):
 
 
 def main(folder):
+    # First, because Wine is slow once a Jupyter kernel has run in it.
+    python("-m", "kmeansgrader", "demo", folder / "demo")
+
     root, student, uploads = folder / "the course", folder / "Zoë's project", folder / "uploads"
     python("-m", "kmeansgrader", "init", root)
 
@@ -40,7 +43,6 @@ def main(folder):
     row = table(root / "results" / "scores.csv")["zoe"]
     assert [float(row[name]) for name in FUNCTIONS] == FULL, row
 
-    python("-m", "kmeansgrader", "demo", folder / "demo")
     print("All passed.")
 
 
