@@ -4,6 +4,7 @@ import logging
 import re
 from contextlib import chdir
 from copy import deepcopy
+from textwrap import shorten
 
 from nbformat import NotebookNode, ValidationError, from_dict
 from nbgrader import preprocessors as steps
@@ -39,7 +40,7 @@ def without_solutions(course: Course, name: str, master: NotebookNode) -> Notebo
     try:
         MetadataValidator().validate_nb(master)
     except ValidationError as error:
-        raise CourseError(f"nbgrader cannot use {course.source / name}: {error.message}") from None
+        raise _refusal(course, name, error.message) from None
     return _through(BEFORE_STORING, course, name, master)
 
 
@@ -67,9 +68,13 @@ def _through(
             try:
                 notebook, _ = step(config=course.config, log=silent).preprocess(notebook, {})
             except (RuntimeError, ValueError) as error:
-                cause = " ".join(str(error).split())
-                raise CourseError(f"nbgrader cannot use {course.source / name}: {cause}") from None
+                raise _refusal(course, name, str(error)) from None
     return notebook
+
+
+def _refusal(course: Course, name: str, cause: str) -> CourseError:
+    """In one line: nbgrader's messages may quote a whole cell."""
+    return CourseError(f"nbgrader cannot use {course.source / name}: {shorten(cause, 200)}")
 
 
 def _inline_pictures(cell: NotebookNode) -> None:
