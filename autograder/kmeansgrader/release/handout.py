@@ -67,7 +67,9 @@ def _worksheet(course: Course) -> bytes:
         openpyxl.load_workbook(path)
         return fitted_worksheet(path.read_bytes(), course.shape)
     except (OSError, KeyError, BadZipFile):
-        raise CourseError(f"{path} is missing or is no workbook, and teamwork needs it.") from None
+        raise CourseError(
+            f"{path} is missing or is no workbook. Put it back, or delete the cell teamwork."
+        ) from None
 
 
 def left_out(course: Course, files: Collection[str]) -> list[str]:
