@@ -20,7 +20,9 @@ def answer(function, name="right_plain"):
 
 def hand_in(course, **answers):
     """One student's notebooks by file name: right answers, but for those given."""
-    return student_files(course.release, {name: answer(name) for name in course.shape.functions} | answers)
+    return student_files(
+        course.release, {name: answer(name) for name in course.shape.functions} | answers
+    )
 
 
 def edited(content, change):

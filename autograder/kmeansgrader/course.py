@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sysconfig
 from collections.abc import Iterator
@@ -136,4 +137,6 @@ class Course:
         # To make one, nbgrader runs `alembic`, which an inactive environment keeps off PATH.
         if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
             os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+        if not shutil.which("alembic"):
+            raise CourseError("nbgrader needs alembic: pip install --force-reinstall alembic")
         return Gradebook(self.gradebook_url, self.config.CourseDirectory.get("course_id", ""))

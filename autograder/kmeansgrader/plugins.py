@@ -9,7 +9,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from nbconvert.exporters import NotebookExporter
+from nbconvert.exporters import Exporter, HTMLExporter, NotebookExporter
 from nbconvert.preprocessors import Preprocessor
 from nbgrader.converters import NbGraderException
 from nbgrader.plugins import ExportPlugin
@@ -26,7 +26,9 @@ from .reports.scores import csv_text, nbgrader_rows
 from .wording import some
 
 
-class Stage(NotebookExporter):
+class Stage(Exporter):
+    """Any other assignment in the course is left to nbgrader."""
+
     parent: Any  # nbgrader's converter
 
     def __init__(self, **kwargs: Any) -> None:
@@ -48,14 +50,14 @@ class Stage(NotebookExporter):
         raise NotImplementedError
 
 
-class Releaser(Stage):
+class Releaser(Stage, NotebookExporter):
     """`nbgrader generate_assignment`, and Generate."""
 
     def run(self, course: Course) -> Iterable[str]:
         return release(course)
 
 
-class Grader(Stage):
+class Grader(Stage, NotebookExporter):
     """`nbgrader autograde`, and Autograde. It knows what has changed, so --force adds nothing."""
 
     def run(self, course: Course) -> Iterator[str]:
@@ -68,7 +70,7 @@ class Grader(Stage):
         return grade(course, wanted=wanted)
 
 
-class FeedbackExporter(Stage):
+class FeedbackExporter(Stage, HTMLExporter):
     """`nbgrader generate_feedback`, and Generate Feedback."""
 
     def run(self, course: Course) -> Iterator[str]:

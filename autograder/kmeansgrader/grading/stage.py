@@ -110,7 +110,3 @@ def _withdraw(course: Course, name: str, page: Submission, parts: list[Part]) ->
     shutil.rmtree(course.autograded(name), ignore_errors=True)
     with suppress(OSError):  # it may hold other assignments
         course.autograded(name).parent.rmdir()
-
-
-def grade_class(course: Course, confined: bool = True) -> list[str]:
-    return list(grade(course, not confined))
