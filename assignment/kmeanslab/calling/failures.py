@@ -32,9 +32,9 @@ class CallFailed(Exception):
     @classmethod
     def of(cls, error: BaseException) -> "CallFailed":
         """The failure that this error, raised by a student's code, amounts to."""
-        kind = next((kind for type_, kind in _KINDS.items() if isinstance(error, type_)), "crash")
+        kinds = [kind for type_, kind in _KINDS.items() if isinstance(error, type_)]
         message = f"{type(error).__name__}: {error}"[:_LONGEST_MESSAGE]
-        return cls(kind, message, *own_line(error))
+        return cls(kinds[0] if kinds else "crash", message, *own_line(error))
 
 
 class Unreadable:
@@ -48,7 +48,8 @@ class Unreadable:
         return re.findall(r"\w+", self.text)
 
     def __call__(self, *args: Any, **options: Any) -> NoReturn:
-        raise CallFailed(*self._failure.args[:3], self.__name__)
+        failure = self._failure
+        raise CallFailed(failure.kind, failure.message, failure.line, self.__name__)
 
 
 def is_own(frame: FrameType) -> bool:

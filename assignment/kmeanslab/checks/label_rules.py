@@ -10,7 +10,7 @@ from .values import close, same_groups, shaped, wrong_shape
 DISTFUNC = Rule(
     "distFunc",
     "Distance is measured by distFunc, whichever function that is.",
-    near=(r"euclidean|manhattan|norm\(|cdist|\*\* ?2|np\.square|abs\(",),
+    near=(r"euclidean|manhattan|norm\(|cdist|\*\* ?2|np\.square|abs\(|dot\(", r"[\w\]] ?- ?mean"),
 )
 TIES = Rule(
     "ties",

@@ -11,6 +11,7 @@ from ..calling.limits import StepLimit
 
 GRACE_SECONDS = 1.0  # for a call that needs more than a few steps; plain loops need a hundredth
 MOST_STEPS = 60_000  # in its place, where the clock must not decide
+ENDLESS_COST = 3  # the lines of an endless loop are mostly NumPy's work, and slower
 
 
 class Outcome(NamedTuple):
@@ -58,7 +59,7 @@ class Runner:
             return Outcome(failure=failure)
         finally:
             self.steps = limit.used
-            self._pay(limit.used)
+            self._pay(limit.used * (ENDLESS_COST if limit.has_run_out else 1))
         changed = (
             (position, after)
             for position, (before, after) in enumerate(zip(args, copies, strict=True))

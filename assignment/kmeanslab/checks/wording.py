@@ -141,7 +141,7 @@ def as_text(finding: Finding, clue: Clue = NO_CLUE, whole: bool = False) -> str:
             text += f" ({value.dtype})"
         return f"  {label} = " + text.replace("\n", "\n" + " " * (len(label) + 5))
 
-    lines = []
+    lines: list[str] = []
     for label, words, code in paragraphs(finding, clue):
         lines += filter(None, [f"{label} {words}".strip(), textwrap.indent(code, "    ")])
     if finding.has_example:

@@ -53,7 +53,7 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
     def run(rule: str, layout: Any, tol: float, limit: int, about: str) -> Case:
         colours = np.pad(layout, ((0, 0), (1, 0))) + whole_numbers(random, 20, 150, 3)
         image = in_drawing_order(colours, seed := random.randint(1, 9999)).reshape(3, 3, 3)
-        return case(rule, image, 3, tol, limit, seed, about=about, mixed=True)
+        return case(rule, image, 3, tol, limit, seed, about=about)
 
     by_air = BY_AIR[[0, 1, 2, 3, 4, 5, 2, 5, 1]]
     yield run("settings", by_air, 0.001, 20, "Only euclidean gives this result.")
@@ -61,8 +61,8 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
     yield run("settings", SLOW, 0.001, 2, "maxIter ends this run.")
     yield run("settings", SLOW, 0, 20, "tol is 0 here.")
     yield case("settings", two_groups((0, 0, 0)), 2, about="tol, maxIter and seed are left out.")
-    for tol in (0.0703, 0.07):  # the second move is 17.89 / 255 = 0.07015
-        yield run("scale", SLOW, tol, 20, _UNITS)
+    yield run("scale", SLOW, 0.0703, 20, _UNITS)  # the second move is 17.89 / 255 = 0.07015
+    yield replace(run("scale", SLOW, 0.07, 20, _UNITS), mixed=True)
     yield case("scale", two_groups((0, 0, 0)) > 150, 2, *usual(), about=_DARK, mixed=True)
 
     pixels = two_groups().reshape(9, 3)

@@ -31,6 +31,7 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
     for k in (5, 3, 7, random.randint(17, 31), 33, random.randint(65, 127), 255, 257):
         yield case("whole bits", k, about="k is not a power of two here.")
     for k in (8, 32, 64, 1024, 1025, 65537):
-        yield case("whole bits", k, *random.sample(range(3000, 6000), 2))
+        height, width = random.sample(range(3000, 6000), 2)
+        yield case("whole bits", k, height, width)
     for height, width, k in [(1, 1, 2), (random.randint(3, 9), 1, 16), (37, 21, 8)]:
         yield case(RESULT, k, height, width, "This image is tiny, so its ratio may be below 1.")

@@ -40,26 +40,28 @@ class Proxy(Remote):
         return self._held()(*args, **kwargs)
 
     def runner(self, cases: Sequence[Case]) -> Run:
-        """Gives the outcome of any call. These cases are run ahead, in one request."""
-        ahead, deaths = {}, []
+        """Gives the outcome of any of these cases: in one request, and one more for the mixed."""
+        known: dict[int, Outcome] = {}  # by the identity of the arguments
+        batches = [[c.args for c in cases if c.mixed is mixed] for mixed in (False, True)]
+        deaths: list[Outcome] = []
 
-        def outcomes(calls: list[Sequence[Any]]) -> list[Outcome]:
+        def fetch(calls: list[Any]) -> None:
             try:
                 request = "outcomes", self._held().number, pickle.dumps(calls)
-                reply = self.sandbox.request(*request, seconds=session.CPU_SECONDS)
-                return [_outcome(*pair) for pair in zip(_listed(reply), calls, strict=False)]
+                reply = _listed(self.sandbox.request(*request, seconds=session.CPU_SECONDS))
+                known.update({id(a): _outcome(r, a) for a, r in zip(calls, reply, strict=False)})
             except CallFailed as failure:
                 deaths.append(Outcome(failure=failure))
-                return []
 
         def run(args: Sequence[Any]) -> Outcome:
-            if id(args) in ahead:
-                return ahead[id(args)]
-            fresh = outcomes([args]) if len(deaths) < MOST_DEATHS else []
-            return fresh[0] if fresh else deaths[-1]
+            for batch in batches:
+                if batch and batch[0] is args:
+                    fetch(list({id(call): call for call in batch}.values()))
+                    batch.clear()
+            if id(args) not in known and len(deaths) < MOST_DEATHS:
+                fetch([args])
+            return known.get(id(args)) or deaths[-1]
 
-        calls = {id(case.args): case.args for case in cases}
-        ahead.update(zip(calls, outcomes(list(calls.values())), strict=False))
         return run
 
     def diagnosis(self, cases: Sequence[Case]) -> Diagnosis:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..outcomes import Runner
+from ..table import RETURN
 from ..values import numbers, shaped, unpack
 from ..wording import NO_CLUE, Clue, Finding
 from .edits.source import Source, is_remark, names_in
@@ -94,7 +95,8 @@ def _dealing_with(finding: Finding, source: Source) -> list[int]:
     nodes = [node for scope in source.functions() for node in scope.nodes]
     statements = [node for node in nodes if isinstance(node, ast.stmt) and not is_remark(node)]
     statements.sort(key=lambda node: node.lineno)
-    for pattern in finding.rule.near:
+    is_misshapen = finding.kind == "shape" and finding.rule.core
+    for pattern in RETURN if is_misshapen else finding.rule.near:
         for node in statements:
             line = source.lines[node.lineno - 1].split("#")[0].strip()
             if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break | ast.Return):

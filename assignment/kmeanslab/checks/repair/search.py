@@ -16,13 +16,12 @@ from ..table import Case
 from ..values import shaped, unpack
 from ..verdict import Verdict, findings_in, judge
 from ..wording import Finding
-from .edits import likeliest_first, syntax
+from .edits import OBVIOUS, likeliest_first, syntax
 from .edits.source import Edit, Source
 from .program import Program
 
 MOST_EDITS = 3
 BEAM = 3  # how many half-mended texts are edited further
-OBVIOUS = 1  # an edit that is less odd than this, and helps, is taken without trying the rest
 STEPS_PER_CALL = 60  # what a call and its judging cost, in lines
 
 

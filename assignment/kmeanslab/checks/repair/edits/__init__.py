@@ -11,6 +11,7 @@ from . import expressions, placement, statements
 from .source import Edit, Source
 
 SUSPECT = 1.2  # how much less odd an edit is in the line that failed, or that deals with the rule
+OBVIOUS = 1  # an edit that is less odd than this mends a mistake that Python itself objects to
 REPEATED = 1.3  # how much odder it is in several places at once
 
 
@@ -48,7 +49,9 @@ def _repeated(edits: list[Edit], text: str) -> Iterator[Edit]:
             splices = sorted(splice for edit in chosen for splice in edit.splices)
             if all(one[1] <= other[0] for one, other in pairwise(splices)):
                 lines = tuple(dict.fromkeys(line for edit in chosen for line in edit.lines))
-                yield Edit(chosen[0].oddness + REPEATED, chosen[0].cause, lines, tuple(splices))
+                oddness = chosen[0].oddness  # what is obvious is best mended everywhere at once
+                oddness += REPEATED if oddness >= OBVIOUS else -0.01 * len(chosen)
+                yield Edit(oddness, chosen[0].cause, lines, tuple(splices))
 
 
 def _tokens(text: str) -> frozenset[str]:

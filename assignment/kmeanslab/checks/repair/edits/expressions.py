@@ -33,6 +33,8 @@ def _is_shown_only(node: Any, source: Source) -> bool:
 
 
 def _in_place_of(node: ast.expr, source: Source, scope: Scope) -> Iterator[Option]:
+    if isinstance(node, ast.Call | ast.Subscript | ast.BinOp) and source.is_whole_value(node):
+        yield from ((4.5, why.EXTRA, name) for name in scope.variables)
     match node:
         case ast.Name():
             yield from words.names(node, source, scope)
@@ -93,12 +95,16 @@ def _calls(node: ast.Call, source: Source, scope: Scope) -> Iterator[Option]:
         if len(args) == 1:
             yield 1.5, why.OFF_BY_ONE, called("1", f"{args[0]} + 1")
         yield 3, why.FORM, called(*args[:-1], f"len({''.join(args[-1:])})")
+    elif name in ("size", "shape"):
+        yield from ((2, why.FUNCTION, f"len({arg})") for arg in args[:1])
     parts = args + options
     for place in range(len(parts)):
-        yield 3.5, why.ARGUMENTS, called(*parts[:place], *parts[place + 1 :])
-    for unread in scope.unread if name not in ("range", "len") else []:
+        oddness = 3.5 if place < len(args) else 2.5
+        yield oddness, why.ARGUMENTS, called(*parts[:place], *parts[place + 1 :])
+    left_out = [*scope.unread, "euclidean"] if function in source.program.space else scope.unread
+    for new in left_out if name not in ("range", "len") else []:
         for place in range(len(args), 0, -1):
-            yield 2.5, why.ARGUMENTS, called(*args[:place], unread, *args[place:], *options)
+            yield 2.5, why.ARGUMENTS, called(*args[:place], new, *args[place:], *options)
     yield from ((3.5, why.EXTRA, f"({arg})") for arg in args[:1])
     if isinstance(node.func, ast.Attribute) and not function.startswith("np."):
         yield 3.5, why.EXTRA, f"({source[node.func.value]})"
@@ -119,12 +125,23 @@ def _arithmetic(node: ast.BinOp, source: Source) -> Iterator[Option]:
     )
     if isinstance(node.op, ast.Sub):
         yield 2.5, why.OVERFLOW, f"(np.array({left}, float) - {right})"
-    if isinstance(node.left, ast.BinOp):  # brackets were left out
-        first, rest = source.span(node.left.right)[0], source.span(node)
-        yield 3, why.BRACKETS, f"{source.text[rest[0] : first]}({source.text[first : rest[1]]})"
-    if isinstance(node.right, ast.BinOp):
-        last, rest = source.span(node.right.left)[1], source.span(node)
-        yield 3, why.BRACKETS, f"({source.text[rest[0] : last]}){source.text[last : rest[1]]}"
+    # The operator may be meant for a part of its neighbour: f(a) * b for f(a * b).
+    for side, other in ((node.left, node.right), (node.right, node.left)):
+        for part in _operands(side):
+            pair = (part, other) if side is node.left else (other, part)
+            inner = ast.unparse(ast.BinOp(pair[0], node.op, pair[1]))
+            yield 3, why.TOO_EARLY, source[side].replace(source[part], f"({inner})", 1)
+
+
+def _operands(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.BinOp(left=left, right=right):
+            return [left, right]
+        case ast.Call(func=ast.Attribute(value=owner)) if getattr(owner, "id", "") != "np":
+            return [owner, *_operands(owner)]
+        case ast.Call(args=[first, *_]):
+            return [first, *_operands(first)]
+    return []
 
 
 def _swaps(node: ast.expr, source: Source) -> Iterator[Edit]:

@@ -89,6 +89,9 @@ def _moves(origin: _Slot, slots: list[_Slot], source: Source) -> Iterator[Edit]:
             oddness = 2.5
         elif isinstance(slot.owner, _LOOPS) and isinstance(node, ast.Assign) and not slot.above:
             oddness = 2 if slot.owner.col_offset >= node.col_offset else 3.5
+            for length in range(2, min(len(rest), 3) + 1):  # as for a sum and its count
+                if all(isinstance(other, ast.Assign) for other in rest[:length]):
+                    yield _moved(oddness + 0.5, rest[:length], slot, source)
         elif slot.block is origin.block:
             oddness = 2.5 if slot.place - origin.place == 2 else 4.5
         else:
@@ -99,9 +102,10 @@ def _moves(origin: _Slot, slots: list[_Slot], source: Source) -> Iterator[Edit]:
 def _moved(oddness: float, nodes: list[Any], slot: _Slot, source: Source) -> Edit:
     start, end = source.starts[nodes[0].lineno - 1], source.starts[nodes[-1].end_lineno]
     indent = source.lines[nodes[0].lineno - 1][: nodes[0].col_offset]
-    lines = source.text[start:end].splitlines(keepends=True)
-    arrival = _inserted("".join(line.removeprefix(indent) for line in lines), slot, source)
-    return Edit(oddness, why.PLACE, (nodes[0].lineno,), ((start, end, f"{indent}pass\n"), arrival))
+    text = source.text[start:end].splitlines(keepends=True)
+    arrival = _inserted("".join(line.removeprefix(indent) for line in text), slot, source)
+    lines = tuple(node.lineno for node in nodes[:2])
+    return Edit(oddness, why.PLACE, lines, ((start, end, f"{indent}pass\n"), arrival))
 
 
 def _inserted(text: str, slot: _Slot, source: Source) -> Splice:

@@ -40,6 +40,17 @@ class Source:
     def __getitem__(self, node: ast.AST) -> str:
         return self.text[slice(*self.span(node))]
 
+    def is_returned(self, node: ast.AST) -> bool:
+        parent = self.parents[node]
+        return isinstance(
+            self.parents[parent] if isinstance(parent, ast.Tuple) else parent, ast.Return
+        )
+
+    def is_whole_value(self, node: ast.AST) -> bool:
+        """Is it all that is returned or assigned, and not a part of that?"""
+        parent = self.parents[node]
+        return self.is_returned(node) or (isinstance(parent, ast.Assign) and parent.value is node)
+
     def replacing(self, oddness: float, cause: str, *changes: tuple[Any, str]) -> Edit:
         """The edit that puts each text in the place of its node."""
         splices = tuple((*self.span(node), new) for node, new in changes)

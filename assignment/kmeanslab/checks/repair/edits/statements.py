@@ -28,6 +28,8 @@ def _in_place_of(node: ast.stmt, source: Source, scope: Scope) -> Iterator[Optio
             yield 2, why.RETURN, f"return {', '.join(values)}"
         case ast.Expr(value=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
             yield 0.5, why.DISCARDED, f"{source[left]} = {source[right]}"
+        case ast.Expr(value=ast.Name()):  # such as MATLAB's `end`
+            yield 0, why.EXTRA, "pass"
         case ast.Expr(value=value):
             for name in [name for name in names_in(value) if name in scope.variables][:1]:
                 yield 1.5, why.DISCARDED, f"{name} = {source[value]}"

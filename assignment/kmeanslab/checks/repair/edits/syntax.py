@@ -9,7 +9,7 @@ from . import causes as why
 from .source import Edit
 
 _TOKEN = re.compile(r"\w+(?:\.\d+)?|[^\w\s]+?")
-# Habits from MATLAB and C. One habit is one mistake, however often it shows.
+# Habits from MATLAB, C and paper. One habit is one mistake, however often it shows.
 _HABITS = {
     r"^([ \t]*(?:if|elif|else|for|while|def)\b[^#\n:]*?)[ \t]*(#.*)?$": r"\1:",
     r"^[ \t]*end\b.*": "",
@@ -26,6 +26,7 @@ _HABITS = {
     r"\bfor (\w+) ?= ?([^:\n]+):([^:\n]+):?": r"for \1 in range(\2 - 1, \3):",
     r"\b(\w+)\(([^()\n]*)\)(?= *[-+]?=[^=])": r"\1[\2]",
     r"\b(\w+)\(([^()\n]*:[^()\n]*)\)": r"\1[\2]",
+    r"\b(\d+)(?![eE]-?\d)(?=[A-Za-z(])": r"\1 * ",
     r"\t": "    ",
     r"\xa0": " ",
 }

@@ -56,7 +56,9 @@ def _variables(node: ast.Name, source: Source, scope: Scope) -> Iterator[Option]
     if name in scope.unread:  # it may be meant for a place in an array
         places = (f"{array}[{i}]" for array in scope.variables for i in scope.counters)
         yield from ((3.5, why.DISCARDED, place) for place in places)
-    if is_read and isinstance(source.parents[node], ast.Assign | ast.Tuple):
+    if isinstance(parent := source.parents[node], ast.BinOp) and isinstance(parent.op, ast.Div):
+        yield from ((3.5, why.NAME, f"len({other})") for other in scope.variables)
+    if is_read and isinstance(parent, ast.Assign | ast.Tuple):
         yield from ((4.5, why.NAME, size) for size in scope.sizes)
 
 

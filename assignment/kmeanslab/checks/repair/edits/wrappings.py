@@ -34,9 +34,8 @@ def around(node: ast.expr, source: Source, scope: Scope) -> Iterator[Option]:
 
 def _forms(node: ast.expr, source: Source, scope: Scope) -> Iterator[Option]:
     parent, is_variable = source.parents[node], isinstance(node, ast.Name)
-    is_returned = isinstance(parent, ast.Return) or isinstance(source.parents[parent], ast.Return)
     is_bound = isinstance(parent, ast.Call) and source[parent.func] == "range"
-    if is_bound or is_returned or getattr(parent, "slice", None) is node:
+    if is_bound or source.is_returned(node) or getattr(parent, "slice", None) is node:
         yield from _OF_A_POSITION
     if isinstance(parent, ast.Assign):
         yield 1 if is_variable else 3, why.COPY, "({}).copy()"
@@ -46,7 +45,7 @@ def _forms(node: ast.expr, source: Source, scope: Scope) -> Iterator[Option]:
         yield 2.5 if isinstance(parent, ast.Compare) else 3.5, why.LIST, "np.array({})"
         yield from ((5, why.FORM, f"{{}}[{counter}]") for counter in scope.counters)
 
-    is_whole = is_returned or isinstance(parent, ast.Assign | ast.Compare)  # not part of a value
+    is_whole = source.is_whole_value(node) or isinstance(parent, ast.Compare)
     forms: list[Option] = []
     if is_whole or not is_variable:
         forms += _ANYWHERE + [(2.5, why.UNUSED, f"{name}[{{}}]") for name in scope.unread]
