@@ -59,8 +59,9 @@ class StepLimit:
     """
 
     def __init__(self, steps: int, grace: float = 0) -> None:
-        self.used, self._steps, self._grace = 0, steps, grace
+        self.used, self._grace = 0, grace
         self._watched = steps // 2  # the last steps show which loop is endless
+        self._unwatched = steps - self._watched
         self._stop: type[Stop] | None = None
         self._loops: dict[FrameType, int] = {}  # each frame's first line among its latest ones
 
@@ -82,18 +83,19 @@ class StepLimit:
             raise CallFailed("endless", "It was still running, so it was stopped.", *self._place)
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        return self._on_line if is_own(frame) else None
+        # Most calls are NumPy's, so this runs very often and settles them first.
+        return None if frame.f_globals.get("__package__") or not is_own(frame) else self._on_line
 
     def _on_line(self, frame: FrameType, event: str, arg: Any) -> None:
         self.used += 1
-        if self.used > self._steps - self._watched and event == "line":
+        if self.used > self._unwatched and event == "line":
             self._loops[frame] = min(self._loops.get(frame, frame.f_lineno), frame.f_lineno)
-            if self.used > self._steps:
+            if self.used > self._unwatched + self._watched:
                 self._run_out(frame)
 
     def _run_out(self, frame: FrameType) -> None:
         if self._grace and time.process_time() < self._deadline:
-            self._steps += 10 * self._watched
+            self._unwatched += 10 * self._watched
             self._loops.clear()
             return
         # The endless loop is in the outermost function that still goes from line to line.

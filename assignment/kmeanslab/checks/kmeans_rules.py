@@ -64,6 +64,8 @@ _CORE = [rule.name for rule in RULES if rule.core]
 
 def compare(case: Case, values: Values) -> Iterator[Fault]:
     want = case.answer
+    if all(np.array_equal(values[name], want[name]) for name in TASK.results):
+        return
     means, clusters, count = (shaped(values[name], want[name]) for name in TASK.results)
     if means is None:
         yield wrong_shape(case.rule, "means", values, want, "It needs one row for each mean.")

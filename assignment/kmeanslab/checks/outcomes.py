@@ -43,7 +43,7 @@ class Runner:
     def __call__(self, args: Sequence[Any], steps: int = 0) -> Outcome:
         if self._timed_out:
             return self._timed_out
-        copies = [deepcopy(arg) if isinstance(arg, np.ndarray | list) else arg for arg in args]
+        copies = [arg.copy() if isinstance(arg, np.ndarray) else deepcopy(arg) for arg in args]
         if steps or not self._is_patient:
             limit = StepLimit(steps or few_steps(args))
         else:

@@ -195,7 +195,7 @@ def _sizes(make: _Maker) -> Iterator[Case]:
         (np.tile(easy[[0, 3, 3, 3]], (257, 1)) * 4, 1),
     ]:
         about = f"The data is {len(rows)}×{rows.shape[1]} here, and k is {k}."
-        yield make.case(rule, rows, about, k=k, limit=2)
+        yield make.case(rule, rows, about, k=k, limit=2 if len(rows) < 1000 else 1)
     wide = np.pad(make.moved(TWO_MOVES), ((0, 0), (2, 0)))
     yield make.case(rule, wide, "Only the last two of 4 columns differ.", tol=13.3, mixed=True)
 

@@ -98,6 +98,6 @@ def draw(random: Random, model: Model) -> Iterator[Case]:
     for step in (1, -1):
         yield case("any size", means[:, ::step], rows[:, ::step], "Only two of 7 columns differ.")
     line = np.arange(300.0)[:, None] * [4, 4] + random.randint(0, 99)
-    yield case("any size", line, line[[299, 0, 270]] + 1, "There are 300 means here.")
-    many = np.tile(ROWS[:2], (513, 1))
+    yield case("any size", line, line[[299, 0]] + 1, "There are 300 means here.")
+    many = np.tile(ROWS[:2], (501, 1))
     yield case("any size", *moved(MEANS[:2], many), "There are over 1,000 rows here.")

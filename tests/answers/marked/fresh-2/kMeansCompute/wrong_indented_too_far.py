@@ -1,0 +1,13 @@
+# one line is indented by a space too many.
+def kMeansCompute(data, k, distFunc, tol, maxIter, seed=None):
+    data = np.asarray(data, dtype=float)  # given: do not change
+    means = initialMeans(data, k, seed)  # given: do not change
+    for numIter in range(1, maxIter + 1):
+        clusters = pairwiseDistances(data, means, distFunc).argmin(axis=1)
+         old = means.copy()
+        for j in range(k):
+            if (clusters == j).any():
+                means[j] = data[clusters == j].mean(axis=0)
+        if np.linalg.norm(means - old, axis=1).max() < tol:
+            break
+    return means, clusters, numIter
