@@ -127,7 +127,7 @@ def test_lost_points_after_a_passed_self_check_are_flagged(graded, shared_course
 def test_a_function_cannot_lean_on_a_later_one(graded):
     lazy = "def labelKMeans(m, l, d, f):\n    return kMeansCompute(d, len(m), f, 0, 1)[1]"
     result = graded(labelKMeans=lazy, kMeansCompute="x = 1")
-    assert points(result)[:2] == [0, 0]
+    assert points(result)[1] == 0 and [problem.kind for problem in result.problems] == ["unplaced"]
 
 
 def test_the_models_code_is_never_quoted(graded):

@@ -95,5 +95,4 @@ TASK = Task(
     ("palette", "indices"),
     RULES,
     compare,
-    work=Task.work + "|kMeans",
 )

@@ -56,5 +56,7 @@ class Task:
     results: tuple[str, ...]
     rules: tuple[Rule, ...]
     compare: Callable[[Case, Values], Iterable[Fault]]
-    work: str = r"dist|euclid|norm\b|sqrt|min\b|\*\*|\^|labels?KMeans"  # found in any real attempt
+    work: str = (
+        r"dist|euclid|norm\b|sqrt|min\b|\*\*|\^|KMeans|imageCompress"  # found in any real attempt
+    )
     given: tuple[str, ...] = ()  # lines that the handout gives

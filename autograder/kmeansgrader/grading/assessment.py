@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from kmeanslab.calling.calls import CallFailed
 from kmeanslab.checks.verdict import Verdict, judge
 from kmeanslab.checks.wording import NO_CLUE, Clue
 from kmeanslab.project import may_call
@@ -20,6 +21,7 @@ class Assessment:
     edits: int = 0
     public: Verdict | None = None  # on the public cases, for examples that may be shown
     clue: Clue = NO_CLUE  # for the first of those
+    was_cut_short: bool = False  # the search met a limit on time or memory, so a person must look
     credit: Credit = Credit(0, "")
 
     @property
@@ -79,7 +81,10 @@ def _repaired(hand_in: HandIn, trial: Assessment) -> Assessment:
     if public.passed:  # another function may have disturbed the worker that they shared
         verdict = hand_in.verdict(function)
         return Assessment(function, verdict, verdict, 0, public)
-    diagnosis = function.diagnosis(cases)
+    try:
+        diagnosis = function.diagnosis(cases)
+    except CallFailed:
+        return replace(trial, public=public, was_cut_short=True)
     best = trial = replace(trial, public=public, clue=diagnosis.clue)
     for text, edits in diagnosis.repairs:
         if edits < -best.rank[1] or not best.rank[0]:

@@ -38,7 +38,7 @@ def credit(verdict: Verdict, edits: int, left: Verdict, code: str, when_broken: 
     if is_attempt(TASKS[name], code):
         reason = f"{name} is a real attempt, but too far from right for the tests to measure."
         return Credit(PROPOSED, f"{reason} It is left to a person's judgement.", True)
-    has_substance = bool(re.search(r"\b(for|while)\b", work)) or len(work.splitlines()) > 4
+    has_substance = bool(re.search(r"\b(for|while)\b", work)) or len(work.splitlines()) > 3
     return Credit(0, f"{name} does none of the work that was asked for.", has_substance)
 
 

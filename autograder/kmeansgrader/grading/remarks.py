@@ -32,9 +32,9 @@ def problems(
         yield problem("unavailable", f"may fail only on the grader ({lacking[0].message[:100]})")
     elif _has_passed_its_check(name, cells):
         yield problem("self-check", "loses points, though its saved self-check says that it passed")
-    elif assessment.credit.is_proposal:
+    elif assessment.credit.is_proposal or (assessment.was_cut_short and assessment.credit.share):
         proposed = f"{round(assessment.credit.share * test.points, 2):g} of {test.points:g}"
-        yield problem("unplaced", f"is too far from right for the tests: {proposed} is proposed")
+        yield problem("unplaced", f"cannot be placed by the tests: {proposed} is proposed")
     elif all(definition.is_blank for definition in definitions):
         sources = "\n".join(cell.source for cell in cells if cell.kind == "code")
         misspelt = re.search(rf"^def (?!{name}\b)(?i:{name})", sources, re.MULTILINE)

@@ -65,18 +65,15 @@ class Proxy(Remote):
         return run
 
     def diagnosis(self, cases: Sequence[Case]) -> Diagnosis:
-        """What a search in the worker finds. Nothing, if the function takes the worker with it."""
-        try:
-            reply = self.sandbox.request(
-                "diagnose", self._held().number, self.name, pickle.dumps(cases)
-            )
-        except CallFailed:
-            return Diagnosis()
+        """What a search in the worker finds. Raises CallFailed if it takes the worker with it."""
+        reply = self.sandbox.request(
+            "diagnose", self._held().number, self.name, pickle.dumps(cases)
+        )
         match reply:
             case ((str(cause), str(heading), [*lines]), [*repairs]):
                 clue = Clue(cause[:1000], heading[:100], [str(line)[:300] for line in lines[:6]])
                 return Diagnosis(clue, [r for r in repairs[:2] if _is_repair(r)])
-        return Diagnosis()
+        raise _interference()
 
     def _held(self) -> Held:
         """The function in the present worker, which may be a new one."""

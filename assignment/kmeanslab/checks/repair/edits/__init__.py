@@ -18,7 +18,7 @@ REPEATED = 1.3  # how much odder it is in several places at once
 def likeliest_first(source: Source, finding: Finding) -> list[Edit]:
     failure, given, suspects = finding.outcome.failure, set(), set()
     for number, line in enumerate(source.lines, 1):
-        if any(text in line for text in source.program.task.given):
+        if line.startswith(tuple(f"    {text}" for text in source.program.task.given)):
             given.add(number)
         is_near = any(re.search(pattern, line.strip()) for pattern in finding.rule.near[:1])
         if is_near or (failure and line.strip() == failure.line):

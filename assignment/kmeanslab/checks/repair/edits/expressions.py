@@ -7,7 +7,7 @@ from typing import Any
 
 from . import causes as why
 from . import words
-from .source import Edit, Option, Scope, Source
+from .source import Edit, Option, Scope, Source, names_in
 from .wrappings import around
 
 _COMPARISONS = dict(Lt="<", LtE="<=", Gt=">", GtE=">=", Eq="==", NotEq="!=")
@@ -65,9 +65,11 @@ def _in_place_of(node: ast.expr, source: Source, scope: Scope) -> Iterator[Optio
             yield 5, why.BRACKETS, f"{source[value]}({source[index]})"
             yield 5, why.AXIS, f"{source[value]}[:, {source[index]}]"
         case ast.Tuple(elts=parts) | ast.List(elts=parts) if len(parts) > 1:
+            if not names_in(node):  # a fixed shape
+                yield 2, why.FIXED, f"(-1, {source[parts[-1]]})"
+                yield from ((2, why.FIXED, f"{name}.shape[:2]") for name in scope.parameters[:1])
             texts, is_target = [source[part] for part in parts], isinstance(node.ctx, ast.Store)
-            is_returned = isinstance(source.parents[node], ast.Return)
-            longer = ["_"] if is_target else scope.variables if is_returned else []
+            longer = ["_"] if is_target else scope.variables if source.is_returned(node) else []
             for new in [texts[:-1], *([*texts, name] for name in longer)]:
                 yield 2.5, why.RESULTS, f"({', '.join(new)})"
 
@@ -79,6 +81,8 @@ def _calls(node: ast.Call, source: Source, scope: Scope) -> Iterator[Option]:
     def called(*parts: str) -> str:
         return f"{function}({', '.join(parts)})"
 
+    if not args:
+        yield 2, why.BRACKETS, function
     if args and (function in scope.variables or name == "shape"):
         yield 1, why.BRACKETS, f"{function}[{', '.join(args)}]"
     if name in _TAKE_AN_AXIS and not any(option.startswith("axis") for option in options):

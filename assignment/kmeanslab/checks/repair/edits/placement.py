@@ -93,7 +93,8 @@ def _moves(origin: _Slot, slots: list[_Slot], source: Source) -> Iterator[Edit]:
                 if all(isinstance(other, ast.Assign) for other in rest[:length]):
                     yield _moved(oddness + 0.5, rest[:length], slot, source)
         elif slot.block is origin.block:
-            oddness = 2.5 if slot.place - origin.place == 2 else 4.5
+            is_swap = slot.place - origin.place in (-1, 2) and not hasattr(node, "body")
+            oddness = 2.5 if is_swap else 4.5
         else:
             oddness = 3 if slot.below is origin.owner or (len(rest) == 1 and not slot.below) else 6
         yield _moved(oddness, [node], slot, source)
