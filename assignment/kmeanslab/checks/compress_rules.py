@@ -4,34 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .table import RESULT, RETURN, UNCHANGED, Case, Fault, Rule, Task, Values
+from .table import RESULT, UNCHANGED, Case, Fault, Rule, Task, Values
 from .values import close, same_groups, shaped, wrong_shape
 
-_CALL = (r"kMeansCompute\(",)
 RULES = (
-    Rule(
-        "palette",
-        "palette holds the k means of the pixels' colours, in 0..255.",
-        core=True,
-        traced=True,
-    ),
+    Rule("palette", "palette holds the k means of the pixels' colours, in 0..255.", core=True),
     Rule("indices", "indices holds each pixel's position in the palette.", core=True),
-    Rule("rounding", "The palette is rounded to the nearest whole numbers.", traced=True),
-    Rule(
-        "start",
-        "The pixels go to kMeansCompute row by row, with the seed.",
-        near=(r"order ?=|\.T\b|transpose|swapaxes", *_CALL),
-    ),
-    Rule("settings", "kMeansCompute gets euclidean, tol and maxIter. Defaults stay.", near=_CALL),
-    Rule(
-        "scale",
-        "The image is divided by 255 before it is clustered.",
-        near=(r"/ ?25|max\(", *_CALL),
-    ),
+    Rule("rounding", "The palette is rounded to the nearest whole numbers."),
+    Rule("start", "The pixels go to kMeansCompute row by row, with the seed."),
+    Rule("settings", "kMeansCompute gets euclidean, tol and maxIter. Defaults stay."),
+    Rule("scale", "The image is divided by 255 before it is clustered."),
     Rule("any size", "It works for any height, width and k."),
-    Rule(
-        RESULT, "It returns palette (k×3) and indices (height×width, counted from 0).", near=RETURN
-    ),
+    Rule(RESULT, "It returns palette (k×3) and indices (height×width, counted from 0)."),
     UNCHANGED,
 )
 

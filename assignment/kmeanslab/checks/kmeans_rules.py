@@ -10,53 +10,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..provided.basics import euclidean, pairwiseDistances
-from .label_rules import ANY_SCALE, ANY_SIZE, DISTFUNC, TIES
-from .table import RESULT, RETURN, UNCHANGED, Case, Fault, Rule, Task, Values
+from .label_rules import ANY_SCALE, DISTFUNC, TIES
+from .table import RESULT, UNCHANGED, Case, Fault, Rule, Task, Values
 from .values import close, shaped, wrong_shape
 
 RULES = (
     Rule("assign", "Each row is assigned to its nearest mean.", core=True),
-    Rule("average", "Each mean then moves to the average of its rows.", core=True, traced=True),
-    Rule(
-        "every iteration",
-        "Each iteration assigns all rows afresh, then moves the means.",
-        core=True,
-    ),
-    Rule(
-        "start",
-        "The given lines stay: the run starts from initialMeans(data, k, seed).",
-        near=(r"random|\[\d?:k\b",),
-    ),
+    Rule("average", "Each mean then moves to the average of its rows.", core=True),
+    Rule("every iteration", "Every iteration assigns all rows, then moves the means.", core=True),
+    Rule("start", "The given lines stay: the run starts from initialMeans(data, k, seed)."),
     Rule(
         "tolerance",
         "It stops after the iteration in which the largest 2-norm movement of a mean is < tol.",
-        near=(r"(if|while)\b.*\btol\b", r"\btol\b", "^if.*break", "^while", "^for"),
     ),
-    Rule(
-        "maxIter", "Otherwise it stops after maxIter iterations.", near=("maxIter", "^while|^for")
-    ),
-    Rule(
-        "numIter",
-        "numIter counts the iterations that were run, the last one too.",
-        near=(r"\+= ?1",),
-    ),
-    Rule(
-        "empty clusters",
-        "A mean with no rows stays where it is.",
-        near=(r"^if.*(len\(|size|any\(|[>=] ?0)", r"mean\(|average"),
-        traced=True,
-    ),
+    Rule("maxIter", "Otherwise it stops after maxIter iterations."),
+    Rule("numIter", "numIter counts the iterations that were run, the last one too."),
+    Rule("empty clusters", "A mean with no rows stays where it is."),
     TIES,
     DISTFUNC,
     ANY_SCALE,
-    Rule(
-        "any size",
-        "It works for any number of rows and columns, and any k from 1 to n.",
-        near=ANY_SIZE.near,
-    ),
-    Rule(
-        RESULT, "It returns means, clusters and numIter; clusters run from 0 to k−1.", near=RETURN
-    ),
+    Rule("any size", "It works for any number of rows and columns, and any k from 1 to n."),
+    Rule(RESULT, "It returns means, clusters and numIter; clusters run from 0 to k−1."),
     UNCHANGED,
 )
 _CORE = [rule.name for rule in RULES if rule.core]
@@ -79,8 +53,8 @@ def compare(case: Case, values: Values) -> Iterator[Fault]:
         yield wrong_shape(RESULT, "numIter", values, want, "It is a single number.")
 
     run = _Run(case, means, clusters, count)
-    if fault := run.inexact():
-        yield run.against_own_rule() or fault
+    if difference := run.difference():
+        yield difference if run.keeps(case.rule) else run.fault(case.rule)
 
 
 class _Run:
@@ -96,47 +70,29 @@ class _Run:
         gaps = abs(self.steps - means).max(axis=(1, 2))
         self.reached = np.flatnonzero(gaps <= self.slack).tolist()  # after how many iterations
 
+    def keeps(self, rule: str) -> bool:
+        """What each rule asks of its own cases. No mistake against another rule matters here."""
+        match rule:
+            case "assign":
+                return self.is_assigned()
+            case "average":
+                return self.is_averaged()
+            case "every iteration":
+                is_settled = self.is_assigned() and self.is_averaged()
+                return is_settled or max(self.reached, default=0) >= 2
+            case "tolerance" | "maxIter":
+                return self.has_reached(self.stop)
+            case "numIter":  # the count must fit the means, if they show how long it ran
+                return self.count is None or not self.reached or self.has_reached(float(self.count))
+        return any(self.reached)  # right means after one move or more, wherever it stopped
+
     def has_reached(self, iterations: float) -> bool:
         return min(iterations, len(self.steps) - 1) in self.reached  # the last step lasts for ever
 
-    def inexact(self) -> Fault | None:
-        """Any difference from the model's result. It may come from a mistake against any rule."""
-        rule, last = self.case.rule, min(self.stop, len(self.steps) - 1)
-        if not self.has_reached(self.stop):
-            return Fault(rule, *self.about_means(), mixed=True)
-        # The last assignment made is right, and so is a fresh one to the final means.
-        if not any(close(self.clusters, c) for c in self.case.answer["nearest"][last - 1 :][:2]):
-            seen = "The means are right, but clusters is not the assignment that goes with them."
-            return Fault(RESULT if rule in _CORE else rule, seen, mixed=True)
-        if not close(self.count, self.stop):
-            return Fault(rule if self.case.mixed else "numIter", self.about_count(), mixed=True)
-        return None
-
-    def against_own_rule(self) -> Fault | None:
-        """A difference that only a mistake against the case's own rule explains."""
-        rule = self.case.rule
-        if rule == "assign" and not self.is_assigned():
-            return Fault(rule, "Some rows are not in the cluster of their nearest mean.")
-        if rule == "numIter" and self.count is not None and not self.has_reached(float(self.count)):
-            return Fault(rule, self.about_count()) if self.reached else None
-        match rule:
-            case "assign" | "numIter":
-                is_kept = True
-            case "average":
-                is_kept = self.is_averaged()
-            case "every iteration":
-                is_settled = self.is_assigned() and self.is_averaged()
-                is_kept = is_settled or max(self.reached, default=0) >= 2
-            case "tolerance" | "maxIter":
-                is_kept = self.has_reached(self.stop)
-            case _:
-                is_kept = any(self.reached)  # any step but the start, wherever it stopped
-        return None if is_kept else Fault(rule, *self.about_means())
-
     def members(self) -> np.ndarray:
-        """n×k: which row is in which cluster. A run on the model's way has the model's."""
+        """n×k: which row is in which cluster. Right means are not blamed for wrong clusters."""
         clusters = self.clusters
-        if clusters is None or any(self.reached) and self.case.rule != "assign":
+        if clusters is None or (any(self.reached) and self.case.rule != "assign"):
             clusters = pairwiseDistances(self.data, self.means, euclidean).argmin(axis=1)
         return clusters[:, None] == np.arange(len(self.means))
 
@@ -152,6 +108,28 @@ class _Run:
         members = self.members()
         balance = members.T @ (self.data - members @ self.means)
         return members.any(axis=0).sum() >= 2 and close(balance, 0, self.slack * len(self.data))
+
+    def difference(self) -> Fault | None:
+        """Any difference from the model's result. It may come from a mistake against any rule."""
+        rule, last = self.case.rule, min(self.stop, len(self.steps) - 1)
+        if not self.has_reached(self.stop):
+            return Fault(rule, *self.about_means(), mixed=True)
+        # The last assignment made is right, and so is a fresh one to the final means.
+        if not any(close(self.clusters, c) for c in self.case.answer["nearest"][last - 1 :][:2]):
+            seen = "The means are right, but clusters is not the assignment that goes with them."
+            return Fault(RESULT if rule in _CORE else rule, seen, mixed=True)
+        if not close(self.count, self.stop):
+            return Fault(rule if self.case.mixed else "numIter", self.about_count(), mixed=True)
+        return None
+
+    def fault(self, rule: str) -> Fault:
+        if rule == "assign":
+            return Fault(rule, "Some rows are not in the cluster of their nearest mean.")
+        return (
+            Fault(rule, self.about_count())
+            if rule == "numIter"
+            else Fault(rule, *self.about_means())
+        )
 
     def about_means(self) -> tuple[str, str]:
         """What is seen of wrong means, and the numbers behind it."""

@@ -7,33 +7,14 @@ import numpy as np
 from .table import UNCHANGED, Case, Fault, Rule, Task, Values
 from .values import close, same_groups, shaped, wrong_shape
 
-DISTFUNC = Rule(
-    "distFunc",
-    "Distance is measured by distFunc, whichever function that is.",
-    near=(r"euclidean|manhattan|norm\(|cdist|\*\* ?2|np\.square|abs\(|dot\(", r"[\w\]] ?- ?mean"),
-)
-TIES = Rule(
-    "ties",
-    "A row that is equally near to several means goes to the first of them.",
-    near=(r"<=|where\(|sort",),
-)
-ANY_SCALE = Rule(
-    "any scale", "Numbers and distances may be negative, fractional, huge or tiny.", traced=True
-)
-ANY_SIZE = Rule(
-    "any size",
-    "Every row and mean counts, for any number of them and of columns.",
-    near=(r"range\(\d+\)|:2\]|, ?[23]\)\)|\[2\]",),
-)
+DISTFUNC = Rule("distFunc", "Distance is measured by distFunc, whichever function that is.")
+TIES = Rule("ties", "A row that is equally near to several means goes to the first of them.")
+ANY_SCALE = Rule("any scale", "Numbers and distances may be negative, fractional, huge or tiny.")
+ANY_SIZE = Rule("any size", "Every row and mean counts, for any number of them and of columns.")
 RULES = (
     Rule("nearest mean", "Each row goes with its nearest mean.", core=True),
-    Rule(
-        "labels",
-        "It gets that mean's entry in meansLabels.",
-        core=True,
-        near=("meansLabels", r"argmin|index\("),
-    ),
-    Rule("any labels", "Labels are any integers, and may repeat.", near=("meansLabels",)),
+    Rule("labels", "It gets that mean's entry in meansLabels.", core=True),
+    Rule("any labels", "Labels are any integers, and may repeat."),
     DISTFUNC,
     TIES,
     ANY_SCALE,

@@ -4,32 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .table import RESULT, RETURN, Case, Fault, Rule, Task, Values
+from .table import RESULT, Case, Fault, Rule, Task, Values
 from .values import close, shaped, wrong_shape
 
-_PER_PIXEL = "log|bit_length"
 RULES = (
-    Rule(
-        "index bits",
-        "A pixel takes the bits needed to tell k colours apart.",
-        core=True,
-        traced=True,
-    ),
-    Rule("palette bits", "The palette takes 24 bits for each colour.", core=True, traced=True),
-    Rule(
-        "ratio",
-        "The ratio is the original's size, at 24 bits a pixel, over bits.",
-        core=True,
-        near=("/",),
-    ),
-    Rule(
-        "whole bits", "The bits for one pixel are rounded up to a whole number.", near=(_PER_PIXEL,)
-    ),
-    Rule(
-        RESULT,
-        "It returns bits, then ratio, unrounded, for an image of any size.",
-        near=("round", *RETURN),
-    ),
+    Rule("index bits", "A pixel takes the bits needed to tell k colours apart.", core=True),
+    Rule("palette bits", "The palette takes 24 bits for each colour.", core=True),
+    Rule("ratio", "The ratio is the original's size, at 24 bits a pixel, over bits.", core=True),
+    Rule("whole bits", "The bits for one pixel are rounded up to a whole number."),
+    Rule(RESULT, "It returns bits, then ratio, unrounded, for an image of any size."),
 )
 
 
@@ -90,5 +73,5 @@ TASK = Task(
     ("bits", "ratio"),
     RULES,
     compare,
-    work=_PER_PIXEL + r"|\* ?k\b|\bk ?\*",
+    work=r"log|bit_length|\* ?k\b|\bk ?\*",
 )

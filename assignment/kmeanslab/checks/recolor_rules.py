@@ -4,21 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .label_rules import DISTFUNC
-from .table import RESULT, RETURN, UNCHANGED, Case, Fault, Rule, Task, Values
+from .table import RESULT, UNCHANGED, Case, Fault, Rule, Task, Values
 from .values import close, shaped, wrong_shape
 
 RULES = (
     Rule("nearest colour", "Each pixel becomes its nearest palette colour.", core=True),
     Rule("whole range", "It is right for all uint8 values, from 0 to 255."),
-    Rule(
-        "Euclidean",
-        "Nearest means by Euclidean distance. Of tied colours, any is right.",
-        near=DISTFUNC.near,
-    ),
+    Rule("Euclidean", "Nearest means by Euclidean distance. Of tied colours, any is right."),
     Rule("any palette", "It works for any palette, whatever it was called with before."),
     Rule("any size", "It works for any height and width."),
-    Rule(RESULT, "It returns an image of the same shape, with colours from 0 to 255.", near=RETURN),
+    Rule(RESULT, "It returns an image of the same shape, with colours from 0 to 255."),
     UNCHANGED,
 )
 

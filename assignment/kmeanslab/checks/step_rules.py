@@ -29,8 +29,8 @@ MOVE = Task(
     ("data", "clusters", "means"),
     ("newMeans",),
     (
-        Rule("average", "Each mean moves to the average of its rows.", core=True, traced=True),
-        Rule("empty clusters", "A mean with no rows stays where it is.", traced=True),
+        Rule("average", "Each mean moves to the average of its rows.", core=True),
+        Rule("empty clusters", "A mean with no rows stays where it is."),
         *(ANY_SIZE, UNCHANGED),
     ),
     _compare_means,

@@ -19,13 +19,9 @@ class Rule:
     name: str
     sentence: str
     core: bool = False  # breaking it spoils results on ordinary data
-    # Where to point if no edit mends it:
-    near: tuple[str, ...] = ()  # patterns for the line that deals with it, the best first
-    traced: bool = False  # whether the line that makes a wrong number is the one at fault
 
 
 RESULT = "result"  # the rule that a right value in a wrong form is charged to
-RETURN = (r"^\s*return\b",)
 UNCHANGED = Rule("arguments unchanged", "The function leaves its arguments as they were.")
 
 

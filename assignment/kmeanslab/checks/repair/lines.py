@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from ..outcomes import Runner
-from ..table import RETURN
 from ..values import numbers, shaped, unpack
 from ..wording import NO_CLUE, Clue, Finding
 from .edits.source import Source, is_remark, names_in
+from .places import FOLLOWED, NEAR, RETURN
 from .program import FILENAME, Program
 
 LARGEST_FOLLOWED = 200  # numbers in the first argument
@@ -24,9 +24,8 @@ def locate(program: Program, finding: Finding) -> Clue:
     if finding.outcome.failure:
         return NO_CLUE  # Python names the line itself
     source = Source(program, program.text)
-    is_traced = finding.rule.traced or finding.kind == "changed"
-    is_traced &= np.size(finding.case.args[0]) <= LARGEST_FOLLOWED
-    if is_traced and (line := _birthplace(program, finding)):
+    is_small = np.size(finding.case.args[0]) <= LARGEST_FOLLOWED
+    if finding.rule.name in FOLLOWED and is_small and (line := _birthplace(program, finding)):
         heading, lines = "A wrong value first appears here:", [line]
     else:
         heading, lines = "Your code deals with this here:", _dealing_with(finding, source)
@@ -96,7 +95,7 @@ def _dealing_with(finding: Finding, source: Source) -> list[int]:
     statements = [node for node in nodes if isinstance(node, ast.stmt) and not is_remark(node)]
     statements.sort(key=lambda node: node.lineno)
     is_misshapen = finding.kind == "shape" and finding.rule.core
-    for pattern in RETURN if is_misshapen else finding.rule.near:
+    for pattern in RETURN if is_misshapen else NEAR.get(finding.rule.name, ()):
         for node in statements:
             line = source.lines[node.lineno - 1].split("#")[0].strip()
             if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break | ast.Return):

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from ...wording import Finding
+from ..places import NEAR
 from . import expressions, placement, statements
 from .source import Edit, Source
 
@@ -20,7 +21,9 @@ def likeliest_first(source: Source, finding: Finding) -> list[Edit]:
     for number, line in enumerate(source.lines, 1):
         if line.startswith(tuple(f"    {text}" for text in source.program.task.given)):
             given.add(number)
-        is_near = any(re.search(pattern, line.strip()) for pattern in finding.rule.near[:1])
+        is_near = any(
+            re.search(pattern, line.strip()) for pattern in NEAR.get(finding.rule.name, ())[:1]
+        )
         if is_near or (failure and line.strip() == failure.line):
             suspects.add(number)
     edits = [
