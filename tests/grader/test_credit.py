@@ -8,11 +8,11 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from kmeansgrader.course import GraderFault
+from kmeansgrader.grading import key as keys
 from kmeansgrader.grading.examine import Examiner
 from kmeansgrader.grading.functions import run_tests
 from kmeansgrader.grading.graded import Graded
 from kmeansgrader.grading.key import Key, needs_of
-from kmeansgrader.grading.key import TestCell as Test
 from kmeansgrader.materials import MASTERS
 from kmeansgrader.sandbox.launch import Launcher
 from kmeanslab.notebook.cells import Cell
@@ -94,7 +94,9 @@ def added_test(examiner, source, students_cell):
     above = [Cell("code", "LIMIT = 9\ndef sixth(x):\n    return 2 * x", role="solution")]
     key = Key(MASTERS, 2027)
     key.shape.cells = {PART1: []}
-    key.tests = [Test("added", PART1, 3, source, "", *needs_of(Cell("code", source), above))]
+    key.tests = [
+        keys.TestCell("added", PART1, 3, source, "", *needs_of(Cell("code", source), above))
+    ]
     notebooks = {PART1: [Cell("code", students_cell)]}
     run_tests(replace(examiner, key=key), notebooks, ANSWERS, graded := Graded())
     return graded.tests["added"].points

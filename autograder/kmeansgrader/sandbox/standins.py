@@ -40,40 +40,56 @@ def put_in(
 
 def _stand_in(name: str, own: Function, model: Function, in_own_form: bool) -> Function:
     """It takes the parameters of the student's own function, and gives the model's values."""
-    run_own = Runner(own, grace=0)
+    form: Function | None = None
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:
+        nonlocal form
         with suppress(TypeError, ValueError):
             bound = inspect.signature(own).bind(*args, **kwargs)
             bound.apply_defaults()
             args, kwargs = bound.args, {}
         right = model(*args[: len(TASKS[name].parameters)], **kwargs)
-        return _in_the_form_of(run_own(args).result, right) if in_own_form else right
+        if in_own_form and not form:  # the first call is on ordinary data, which shows it best
+            form = _form_of(Runner(own, grace=0)(args).result, right)
+        return form(right) if form else right
 
     return stand_in
 
 
-def _in_the_form_of(own: Any, right: Any) -> Any:
-    """The right values, in the order, shapes, containers and numbering of the student's result."""
+def _form_of(own: Any, right: Any) -> Function:
+    """What puts right results in the order, shapes, containers and numbering of the student's."""
     if not isinstance(right, tuple):
-        return right if own is None else _like(own, right) if _fits(own, right) else right
-    if not isinstance(own, tuple | list):
-        return next((_like(own, part) for part in right if _fits(own, part)), right)
-    unused, parts = list(right), []
-    for part in own:
-        place = next((n for n, other in enumerate(unused) if _fits(part, other)), None)
-        parts.append(part if place is None else _like(part, unused.pop(place)))
-    return tuple(parts)
+        return _like(own, right) if _fits(own, right) else lambda result: result
+    is_several = isinstance(own, tuple | list) and not any(_fits(own, part) for part in right)
+    parts = own if is_several else [own]
+    places = [next((n for n, r in enumerate(right) if _fits(part, r)), None) for part in parts]
+    forms = [n is not None and _like(part, right[n]) for part, n in zip(parts, places, strict=True)]
+
+    def in_form(result: Any) -> Any:
+        each = zip(parts, places, forms, strict=True)
+        shaped = tuple(form(result[place]) if form else extra for extra, place, form in each)
+        return shaped if is_several else shaped[0]
+
+    return in_form
 
 
 def _fits(own: Any, right: Any) -> bool:
     return sorted(numbers(own).squeeze().shape) == sorted(np.squeeze(right).shape)
 
 
-def _like(own: Any, right: Any) -> Any:
+def _like(own: Any, right: Any) -> Function:
+    """As `_form_of`, for one array."""
     shown, right = numbers(own), np.asarray(right)
-    if right.dtype.kind == "i" and right.ndim:  # positions, which may count from 1 or be floats
-        right = (right + (shown.min() == right.min() + 1)).astype(np.asarray(own).dtype)
-    right = right.T if shown.shape != right.shape else right
-    right = right.reshape(shown.shape)
-    return right if isinstance(own, np.ndarray) else right.tolist()
+    are_positions = right.dtype.kind == "i" and right.ndim == 1
+    offset = int(are_positions and shown.min() == right.min() + 1)
+
+    def in_form(result: Any) -> Any:
+        array = np.asarray(result)
+        if are_positions:
+            array = (array + offset).astype(np.asarray(own).dtype)
+            array = array.reshape([1 if length == 1 else -1 for length in shown.shape])
+        elif shown.shape != right.shape:
+            array = array.T
+        return array if isinstance(own, np.ndarray) else array.tolist()
+
+    return in_form
