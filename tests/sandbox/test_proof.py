@@ -4,9 +4,13 @@ import sys
 
 import pytest
 
+from kmeansgrader.grading.examine import Examiner
+from kmeansgrader.grading.functions import grade_folder
+from kmeansgrader.grading.key import Key
 from kmeansgrader.sandbox import launch, processes, proof
 from kmeansgrader.sandbox.launch import Launcher, NoConfinement
 from kmeansgrader.sandbox.processes import Starter
+from samples import FULL, hand_in, points, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these use Linux's guards")
 
@@ -47,9 +51,11 @@ def test_windows_is_sent_to_wsl(tmp_path, monkeypatch):
         Launcher(tmp_path, confined=True)
 
 
-def test_the_way_for_macos_as_far_as_it_runs_on_linux(tmp_path, monkeypatch):
+def test_the_way_for_macos_as_far_as_it_runs_on_linux(shared_course, tmp_path, monkeypatch):
     """Here nono uses Landlock and drops our Seatbelt rules, one of which forbids processes."""
     pytest.importorskip("nono_py")
     monkeypatch.setattr(processes, "CAN_FORK", False)
-    found = proof.flaws(Starter("seatbelt", [tmp_path, *launch.installed_secrets()]), tmp_path)
-    assert found == ["could start a process"]
+    starter = Starter("seatbelt", [shared_course.root, *launch.installed_secrets()])
+    assert proof.flaws(starter, shared_course.root) == ["could start a process"]
+    write_files(tmp_path, hand_in(shared_course))
+    assert points(grade_folder(Examiner(Key.of(shared_course), starter), tmp_path)) == FULL
