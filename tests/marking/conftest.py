@@ -21,7 +21,8 @@ from samples import edited, hand_in, with_first, write_files
 TEAMS = [{"ada": "Ada Example", "ben": "Ben Sample"}, {"cy": "Cy Mock"}, {"dee": "Dee Trial"}]
 START = (
     r"Ada got 66.7% with $\frac{a}{b^2}$, see [this](https://example.org/x). "
-    "</script><script>document.title='RAN'</script><img src=x onerror=\"document.title='RAN'\"> "
+    "<!-- <script> </script><script>document.title='RAN'</script>"
+    "<img src=x onerror=\"document.title='RAN'\"> "
     r"$\href{javascript:alert(1)}{x}\text{<img src=x onerror=alert(1)>}$"
 )
 COMMENTS = """

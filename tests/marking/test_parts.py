@@ -84,14 +84,13 @@ def test_shares_are_even_and_stay_when_work_or_a_marker_is_added(efforts, teams,
     assert heaviest(more) <= total / (count + 1) * SLACK + max(efforts)
 
 
-def test_pictures_shrink_to_fit_and_one_that_is_none_is_refused(monkeypatch):
-    monkeypatch.setattr(pictures, "MOST_BYTES", 30_000)
+def test_pictures_shrink_to_fit_and_one_that_is_none_is_refused():
     kept, keys = pictures.Pictures(), set()
     for seed in (0, 1, 2, 2):
         noise = random.Random(seed).randbytes(300 * 300)
         Image.frombytes("L", (300, 300), noise).save(png := io.BytesIO(), "PNG")
         keys.add(kept.add("data:image/png;base64," + base64.b64encode(png.getvalue()).decode()))
-    assert len(keys) == 3 and 20_000 < sum(map(len, kept.addresses(keys).values())) < 40_200
+    assert len(keys) == 3 and 20_000 < sum(map(len, kept.addresses(keys, 40_000).values())) < 40_200
     assert kept.add("data:image/png;base64,AAAA") == kept.add("") == ""
 
 

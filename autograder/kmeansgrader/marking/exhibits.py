@@ -1,5 +1,6 @@
 """What a marker sees of one hand-in, as harmless HTML that needs no network."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -26,6 +27,7 @@ from .marks import ClassMarks, StudentMarks
 from .pictures import PASTED_WEIGHT, Pictures
 
 MOST_CHARACTERS = 100_000  # of one answer's HTML
+CAPTION = re.compile(r'(?<=">)</p><pre>[^<]*</pre>')  # says in words what its figure shows
 MATHML = "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom menclose"
 MATHML += " msub msup msubsup munder mover munderover mtable mtr mtd"
 MATHML_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "accent", "fence"}
@@ -141,7 +143,8 @@ class HandIn:
             if cell.kind == "code" and "showAnswers(" not in cell.source:
                 twin = theirs.get(cell.id) or theirs.get(cell.source) or cell
                 shown.append(outputs_html(twin, self._pictures.add))
-        return _ready("".join(html for html in shown if "<img" in html or "<table" in html))
+        html = "".join(html for html in shown if "<img" in html or "<table" in html)
+        return _ready(CAPTION.sub("</p>", html))
 
 
 def with_maths(html: str) -> str:

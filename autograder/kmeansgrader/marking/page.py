@@ -25,6 +25,8 @@ from .shares import Job, Shares, share
 from .sheet import to_mark
 from .tasks import Task
 
+MOST_BYTES = 18_000_000  # of a page's answers and pictures
+
 Step = dict[str, Any]
 
 
@@ -91,11 +93,12 @@ def _page(
         "marker": marker,
         "questions": {q.name: _described(q) for q in asked if q.name in names},
         "steps": steps,
-        "pictures": pictures.addresses(keys),
+        "pictures": pictures.addresses(keys, MOST_BYTES - len(msgspec.json.encode(steps))),
     }
+    # Either of "</" and "<!" could change where the page's script element ends.
     return TEMPLATES.get_template("marking.html").render(
         marker=marker,
-        data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
+        data=msgspec.json.encode(data).decode().replace("</", "<\\/").replace("<!", "\\u003c!"),
         nonce=secrets.token_hex(16),
     )
 

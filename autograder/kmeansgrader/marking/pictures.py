@@ -7,7 +7,6 @@ from PIL import Image, ImageOps
 
 from ..files import digest_of
 
-MOST_BYTES = 12_000_000  # of one page's pictures, before base64 adds a third
 MOST_SIDE = 1200
 MOST_SVG_BYTES = 50_000
 PASTED_WEIGHT = 5  # a pasted picture may be handwriting, so it gets more room than a figure
@@ -33,10 +32,11 @@ class Pictures:
                 return ""
         return key
 
-    def addresses(self, keys: set[str]) -> dict[str, str]:
-        """These pictures as data: addresses. The largest give way until all fit."""
+    def addresses(self, keys: set[str], characters: int) -> dict[str, str]:
+        """These pictures as data: addresses. The largest shrink until all fit the characters."""
         kept = {key: self._kept[key] for key in keys if key in self._kept}
-        room, weights, found = MOST_BYTES, sum(weight for *_, weight in kept.values()), {}
+        room = characters * 3 / 4  # base64 adds a third
+        weights, found = sum(weight for *_, weight in kept.values()), {}
         for key in sorted(kept, key=lambda key: (len(kept[key][1]) / kept[key][2], key)):
             kind, content, weight = kept[key]
             allowed = max(room * weight / weights, 1000)
