@@ -4,7 +4,7 @@ from html import escape
 from typing import Any
 
 from .distances import DISTANCES
-from .pictures import pictures
+from .sketches import sketches
 from .verdict import Verdict
 from .wording import Clue, Finding, paragraphs, written
 
@@ -68,7 +68,7 @@ def _comparison(finding: Finding) -> str:
     for name, expected, got in compared:
         ours, theirs = written(expected), written(got)
         rows.append([_code(name), _code(ours), _code(theirs, differs=ours != theirs)])
-    if not (drawn := pictures(finding)):
+    if not (drawn := sketches(finding)):
         return _table(rows)
     return _table([*rows, ["", *drawn[:2]]]) + paragraph(drawn[2], "opacity:.8;font-size:12px")
 

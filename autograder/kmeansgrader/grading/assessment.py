@@ -49,7 +49,7 @@ def assess(hand_in: HandIn, name: str, so_far: Mapping[str, Assessment]) -> Asse
     if may_inherit:  # then tell of its own mistake, and not of one that it inherited
         tried.sort(key=lambda trial: not trial.function.stand_ins)
     best = max(tried, key=lambda trial: trial.rank)  # the first of equals
-    if not best.verdict.toolbox and hand_in.definitions[name]:
+    if not best.verdict.toolbox and not all(d.is_blank for d in hand_in.definitions[name]):
         ties = [trial for trial in tried if trial.rank == best.rank and trial.function.in_own_form]
         best = _repaired(hand_in, best)
         if ties and best.rank[1] < -1:
@@ -73,8 +73,6 @@ def _ways_to_run(hand_in: HandIn, name: str, may_inherit: bool) -> Iterator[Prox
 def _repaired(hand_in: HandIn, trial: Assessment) -> Assessment:
     """The search sees public cases alone. What it finds is judged on the hidden ones."""
     name, function = trial.function.name, hand_in.afresh(trial.function)
-    if hand_in.definitions[name][function.version].is_blank:
-        return trial
     cases = hand_in.key.cases(name, public=True)
     examples = [c for c in cases if any(c.rule == f.case.rule for f in trial.verdict.findings)]
     public = judge(name, function.runner(examples), examples)

@@ -23,13 +23,12 @@ def problems(
         remedy = "Read the code, and confirm or change the mark."
         return Problem(kind, f"{name} {text}", remedy, parts=(test.name,), notebook=test.notebook)
 
-    failures = [f.outcome.failure for f in verdict.findings + assessment.left.findings]
     if verdict.passed:
         return
     if verdict.toolbox:
         yield problem("toolbox", "hands its job to a toolbox, so it scores 0")
-    elif lacking := [failure for failure in failures if failure and failure.kind == "unavailable"]:
-        yield problem("unavailable", f"may fail only on the grader ({lacking[0].message[:100]})")
+    elif any(f.kind == "unavailable" for f in verdict.findings + assessment.left.findings):
+        yield problem("unavailable", "may fail only on the grader, which lacks something it uses")
     elif _has_passed_its_check(name, cells):
         yield problem("self-check", "loses points, though its saved self-check says that it passed")
     elif assessment.credit.is_proposal or (assessment.was_cut_short and assessment.credit.share):

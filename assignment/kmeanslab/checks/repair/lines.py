@@ -29,7 +29,8 @@ def locate(program: Program, finding: Finding) -> Clue:
         heading, lines = "A wrong value first appears here:", [line]
     else:
         heading, lines = "Your code deals with this here:", _dealing_with(finding, source)
-    return Clue("", heading, [source.lines[number - 1].strip() for number in lines])
+    quoted = [source.lines[number - 1].strip() for number in lines]
+    return Clue("", heading, [line for line in quoted if not line.startswith(program.task.given)])
 
 
 def _birthplace(program: Program, finding: Finding) -> int | None:

@@ -22,7 +22,7 @@ _RING = '<circle r="10" fill="none" stroke="#D55E00" stroke-width="2"/>'
 _CROSS = '<path d="M-6-6L6 6M-6 6L6-6" stroke="#000" stroke-width="2"/>'
 
 
-def pictures(finding: Finding) -> tuple[str, str, str] | None:
+def sketches(finding: Finding) -> tuple[str, str, str] | None:
     """The expected picture, the student's and a caption; None where a picture would not help."""
     if finding.kind != "wrong":
         return None
