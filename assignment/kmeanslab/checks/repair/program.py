@@ -39,7 +39,7 @@ class Program:
 
     def function(self, text: str) -> Function:
         """The function that this version of the text defines, or one that fails as it does."""
-        space = self.space | deepcopy(self._data)
+        space: dict[str, Any] = self.space | deepcopy(self._data)
         try:
             call(exec, (compiled(text, FILENAME), space), toolboxes=True)
         except CallFailed as failure:

@@ -70,8 +70,8 @@ def _in_place_of(node: ast.expr, source: Source, scope: Scope) -> Iterator[Optio
                 yield from ((2, why.FIXED, f"{name}.shape[:2]") for name in scope.parameters[:1])
             texts, is_target = [source[part] for part in parts], isinstance(node.ctx, ast.Store)
             longer = ["_"] if is_target else scope.variables if source.is_returned(node) else []
-            for new in [texts[:-1], *([*texts, name] for name in longer)]:
-                yield 2.5, why.RESULTS, f"({', '.join(new)})"
+            for items in [texts[:-1], *([*texts, name] for name in longer)]:
+                yield 2.5, why.RESULTS, f"({', '.join(items)})"
 
 
 def _calls(node: ast.Call, source: Source, scope: Scope) -> Iterator[Option]:
