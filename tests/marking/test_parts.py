@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from kmeansgrader.gradebook import Part
-from kmeansgrader.marking import pictures
+from kmeansgrader.marking import thumbnails
 from kmeansgrader.marking.criteria import questions_in
 from kmeansgrader.marking.shares import SLACK, Job, share
 from kmeansgrader.reports.likeness import alike, phrases, pieces
@@ -85,7 +85,7 @@ def test_shares_are_even_and_stay_when_work_or_a_marker_is_added(efforts, teams,
 
 
 def test_pictures_shrink_to_fit_and_one_that_is_none_is_refused():
-    kept, keys = pictures.Pictures(), set()
+    kept, keys = thumbnails.Pictures(), set()
     for seed in (0, 1, 2, 2):
         noise = random.Random(seed).randbytes(300 * 300)
         Image.frombytes("L", (300, 300), noise).save(png := io.BytesIO(), "PNG")

@@ -24,7 +24,7 @@ from ..view.documents import WORKSHEET_ITEM, documents_in, worksheet_html
 from ..wording import title
 from .criteria import Question, is_written
 from .marks import ClassMarks, StudentMarks
-from .pictures import PASTED_WEIGHT, Pictures
+from .thumbnails import PASTED_WEIGHT, Pictures
 
 MOST_CHARACTERS = 100_000  # of one answer's HTML
 CAPTION = re.compile(r'(?<=">)</p><pre>[^<]*</pre>')  # says in words what its figure shows

@@ -20,10 +20,10 @@ from ..wording import plural, some, title
 from .criteria import Question, questions
 from .exhibits import HandIn, with_maths
 from .marks import class_marks
-from .pictures import Pictures
 from .shares import Job, Shares, share
 from .sheet import to_mark
 from .tasks import Task
+from .thumbnails import Pictures
 
 MOST_BYTES = 18_000_000  # of a page's answers and pictures
 

@@ -125,7 +125,7 @@ def summary_page(course: Course, marks: ClassMarks, steps: list[str]) -> str:
         copies=near_copies(course, marks),
         grade=course.command("grade"),
         overrides=course.root / OVERRIDES,
-        in_teams=course.shape.in_teams,
+        in_teams=any(student.student.partners for student in worked),
         line_for=override_line,
         nothing=NOTHING_HANDED_IN,
     )
