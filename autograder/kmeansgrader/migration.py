@@ -86,7 +86,7 @@ def _move_results_to_gradebook(course: Course) -> None:
             graded = Graded(answers=old["answers"], partners=student.partners)
             if path.parent.name == "graded":
                 graded = msgspec.convert(old | {"problems": [], "fingerprint": ""}, Graded)
-                graded.files = student.files
+                graded.files, graded.reflection = student.files, student.reflection
                 graded.test_cells, graded.partners = tests_digest(course.shape), student.partners
                 for text in old["problems"]:  # format 1 said only in words what one was about
                     named = [

@@ -61,6 +61,9 @@ def test_a_roster_given_after_marking_keeps_every_mark(term):
     assert term.of("ben").personal_comments == {"reflection": "For Ben."}
     assert [p.text for p in term.of("ben").problems] == ["report.ipynb is flagged in formgrader"]
 
+    with term.course.gradebook() as book:
+        book.find_submission_notebook("report", "kmeans", "ben").flagged = False
+        book.db.commit()
     term.mark("Ada Example,,,2")  # a sheet from before still names her
     assert not any("followed" in notice for notice in term.grade())
 
@@ -99,3 +102,40 @@ def test_a_mark_that_follows_onto_another_answer_is_reopened(term):
     assert [p.text for p in term.of("ada").problems] == [
         "results was marked 3, before its answer or its maximum changed"
     ]
+
+
+def test_a_dropped_students_own_marks_never_go_to_her_partner(term):
+    term.upload("Ada Example", ADA, BEN)
+    term.grade()
+    term.mark("ada,3,4,2,0,Clear.,For Ada.")
+    without_ada = "".join(row for row in ROSTER.splitlines(True) if "#ada" not in row)
+    for _ in range(2):
+        term.grade("owner Ada Example = ben", roster=without_ada)
+        assert term.points("ben") == [3, 4, None, None] and not term.of("ben").personal_comments
+
+
+def test_a_comment_on_a_reflection_stays_with_its_writer_when_teams_join(term):
+    term.upload("Ada Example", ADA, reflection_2="Written by: Ben Sample\n\nMine.")
+    term.upload("Ben Sample", BEN)
+    term.grade()
+    with term.course.gradebook() as book:
+        book.find_comment("reflection_1", "report", "kmeans", "ben").manual_comment = "For Ben."
+        book.db.commit()
+    lines = ["partners ada = ben", f"count ada = {folder('Ada Example')}"]
+    write_files(term.course.root, {"overrides.txt": "\n".join(lines).encode()})
+    assert term.of("ada").programs is None  # until the new team is graded
+    term.grade(*lines)
+    assert term.of("ben").personal_comments == {"reflection": "For Ben."}
+    assert not term.of("ada").personal_comments
+
+
+def test_extra_credit_and_comments_do_not_follow_onto_other_work(term):
+    term.upload("Ada Example", ADA, BEN)
+    term.grade()
+    term.mark("ada,3,4,2,1,About Ada's report.")
+    with term.course.gradebook() as book:
+        book.find_grade("test_kMeansCompute", "part1_kmeans", "kmeans", "ada").extra_credit = 2
+        book.db.commit()
+    term.upload("Ben Sample", BEN)
+    term.grade("partners ben = nobody")
+    assert (term.of("ben").programs, term.of("ben").comments) == (12, {})

@@ -79,6 +79,7 @@ class Desk:
                 code = {name: f"def {name}(): pass  # by {team[0]}" for name in FUNCTIONS}
                 answers = dict.fromkeys(ITEMS, "first")
                 graded = Graded("", tests, code, answers, problems=list(map(_problem, problems)))
+                graded.partners = partners
                 graded.test_cells = tests_digest(self.course.shape)
                 write_changes(book, {key: Submission(notes=graded.as_notes())})
         self.keep(classlist)

@@ -26,6 +26,7 @@ class Graded:
     files: str = ""  # a digest of the files that were graded
     test_cells: str = ""  # a digest of the tests that were run
     partners: list[str] = field(default_factory=list)  # at that time
+    reflection: str = ""  # the cell that was theirs at that time
 
     @classmethod
     def of(cls, submission: Submission) -> "Graded | None":

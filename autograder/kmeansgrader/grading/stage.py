@@ -4,6 +4,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from ..course import Course, GraderFault
 from ..files import digest
@@ -78,6 +79,7 @@ def _blank_results(course: Course, key: Key, students: dict[str, Student]) -> di
             files=s.files,
             test_cells=tests,
             partners=s.partners,
+            reflection=s.reflection,
         )
         for name, s in students.items()
     }
@@ -87,10 +89,8 @@ def _stamped(result: Graded | GraderFault, blank: Graded) -> Graded:
     """What to store. A fault of ours gives no points and no fingerprint, so a rerun tries again."""
     if isinstance(result, GraderFault):
         problem = Problem("grader fault", f"the grader failed: {result}", "Grade again.")
-        return Graded(problems=[problem], partners=blank.partners)
-    result.fingerprint, result.files = blank.fingerprint, blank.files
-    result.test_cells, result.partners = blank.test_cells, blank.partners
-    return result
+        return replace(blank, fingerprint="", problems=[problem])
+    return replace(result, **{name: value for name, value in vars(blank).items() if value})
 
 
 def _is_current(course: Course, name: str, page: Submission, fingerprint: str) -> bool:

@@ -22,7 +22,7 @@ def with_result(
             moved.append(f"{part.name} {number(entry.auto) or 'none'} → {number(auto) or 'none'}")
         waiting = auto is None if entry.manual is None else entry.needs_marking
         is_new = before.answers.get(part.name) not in (None, graded.answers.get(part.name))
-        if entry.manual is not None and is_new and before.files != graded.files:
+        if entry.manual is not None and is_new:
             waiting = True
             moved.append(f"{part.name} is reopened, since its answer changed")
         change.entries[part.name] = replace(entry, auto=auto, needs_marking=waiting)

@@ -183,9 +183,10 @@ def class_marks(course: Course) -> ClassMarks:
         members = [classlist.students[member] for member in sorted([key, *student.partners])]
         team = Team(members, submissions, course.settings.personal_items)
         if student.has_work:
-            graded, files = Graded.of(submissions[key]), student.files
-            if graded and graded.tests and (graded.files, graded.test_cells) != (files, test_cells):
-                graded = None  # it is about an earlier upload, or earlier tests
+            graded = Graded.of(submissions[key])
+            now = student.files, test_cells, student.partners
+            if graded and (graded.files, graded.test_cells, graded.partners) != now:
+                graded = None  # it is about an earlier upload, test or team
             marks = _with_work(student, team, parts, graded)
             marks.days_late = student.days_late
             marks.late_percent = min(marks.days_late * course.settings.late_percent_per_day, 100)
