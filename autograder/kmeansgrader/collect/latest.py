@@ -125,5 +125,6 @@ def _report_unused(
     remedy = f"Unpack or mend it, and put its files into submitted/{student}/kmeans."
     for cause in causes[:5]:
         choice.problems.append(Problem(UNOPENED, f"In the upload {upload.label}, {cause}", remedy))
-    if left_out := [*unused, *upload.left_out]:
+    # submit() packs the pictures that Part II saves, which nobody expects to be graded.
+    if left_out := [path for path in [*unused, *upload.left_out] if "/bird_" not in path]:
         choice.notes.append(f"left out: {some(left_out, 5)}")

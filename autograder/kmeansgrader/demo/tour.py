@@ -9,6 +9,7 @@ from ..course import CONFIG, Course
 from ..files import write_whole
 from ..grading.stage import grade
 from ..marking.marks import class_marks
+from ..marking.page import write_pages
 from ..marking.sheet import read_sheets, write_sheet
 from ..release.stage import init
 from ..reports.export import export
@@ -42,9 +43,11 @@ def tour(root: Path) -> list[str]:
     list(grade(course, unconfined=True))  # all of this code is our own
     entered = read_sheets(course, [given / "marked.csv"])[0]
     write_sheet(course)
+    list(write_pages(course, ["me"], None))
     exported = export(course)
     return [
         "A made-up Brightspace class. Its answers and manual marks are model-written.",
+        "All share the model's written answers, so the summary lists them as look-alikes.",
         f"From a marker's sheet: {entered}",
         "",
         *_table(course),
@@ -53,8 +56,7 @@ def tour(root: Path) -> list[str]:
         "",
         f"Start with  {course.results / 'summary.html'}",
         f"One student {course.results / 'feedback' / 'especimen.html'}",
-        f"To mark the last report, fill in {course.results / 'marks.xlsx'},",
-        f"or run `jupyter lab` in {course.root} and choose Nbgrader > Formgrader.",
+        f"Mark the last report in {course.results / 'marking' / 'me.html'}",
     ]
 
 
