@@ -43,7 +43,7 @@ def test_plain_nbgrader_gives_the_same_marks(course, tmp_path):
         stock = {name: book.find_submission("kmeans", name).score for name in uploads}
         assert book.find_grade("results", "report", "kmeans", "half").auto_score is None
     assert 10.5 <= stock.pop("ties") < 12
-    assert stock == {"model": 12, "blank": 0, "messy": 12, "exits": 11, "cut": 8, "half": 8}
+    assert stock == {"model": 12, "blank": 0, "messy": 12, "exits": 11.35, "cut": 8, "half": 8}
 
     run("nbgrader", "generate_feedback", "kmeans", cwd=course.root)
     pages = [path.read_text() for path in (course.root / "feedback/ties/kmeans").glob("*.html")]

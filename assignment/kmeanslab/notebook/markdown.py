@@ -152,7 +152,7 @@ class _Renderer(mistune.HTMLRenderer):
         return _NO_TAG.sub("&lt;", html)
 
 
-def _as_typed(markdown: mistune.Markdown) -> None:
+def _as_typed(md: mistune.Markdown) -> None:
     """A mistune plugin."""
 
     def token(kind: str) -> Callable[..., int]:
@@ -166,15 +166,15 @@ def _as_typed(markdown: mistune.Markdown) -> None:
         state.add_paragraph(found[0])
         return found.end()
 
-    markdown.inline.register("formula", f"{_DISPLAY}|{_INLINE}", token("formula"), before="escape")
-    markdown.inline.register("product", _PRODUCT, token("inline_html"), before="emphasis")
+    md.inline.register("formula", f"{_DISPLAY}|{_INLINE}", token("formula"), before="escape")
+    md.inline.register("product", _PRODUCT, token("inline_html"), before="emphasis")
     # Neither a line of a sum ("+ 768", "> 0.1") nor a line inside a formula starts a block.
     lines = rf"^ {{0,3}}(?:[+>] ?\d|{_DISPLAY}).*\n?"
-    markdown.block.register("working", lines, paragraph, before="fenced_code")
+    md.block.register("working", lines, paragraph, before="fenced_code")
     for rules in (
-        markdown.block.rules,
-        markdown.block.list_rules,
-        markdown.block.block_quote_rules,
+        md.block.rules,
+        md.block.list_rules,
+        md.block.block_quote_rules,
     ):
         rules[:] = [rule for rule in rules if rule not in ("ref_link", "raw_html")]
 
