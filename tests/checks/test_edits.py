@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,6 +10,7 @@ from kmeanslab.checks import self_check
 from kmeanslab.checks.repair import Program
 from kmeanslab.checks.repair.edits import likeliest_first, syntax
 from kmeanslab.checks.repair.edits.source import Source
+from kmeanslab.checks.repair.search import FEEDS_ITSELF
 from marked import load
 from samples import ANSWERS, answer
 
@@ -40,3 +42,20 @@ def test_any_lost_bracket_or_colon_is_one_edit_away():
         edits = syntax.edits(broken, syntax.error_line(broken))
         joined = (text[sign.start() - 1] + text[sign.end()]).isalnum()
         assert joined or text in (edit.applied_to(broken) for edit in edits)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_unsafe"),
+    [
+        ("group.append(group)", True),
+        ("clusters[i] = clusters  # why", True),
+        ("rows += rows", True),
+        ("rows = rows + [rows]", True),
+        ("group.append(g)", False),
+        ("old = means", False),
+        ("total = total + row", False),
+        ("means[j] = means[j] / count", False),
+    ],
+)
+def test_no_edit_may_put_a_value_into_itself(line, is_unsafe):
+    assert bool(FEEDS_ITSELF.search(f"    {line}\n")) == is_unsafe

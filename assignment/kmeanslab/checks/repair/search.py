@@ -4,6 +4,7 @@ Its budget is counted in steps, which are lines of the student's code, so it fin
 machine. Most edits are thrown out by one call, on the first case that failed.
 """
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,11 @@ from .program import Program
 MOST_EDITS = 3
 BEAM = 3  # how many half-mended texts are edited further
 STEPS_PER_CALL = 60  # what a call and its judging cost, in lines
+# A list put into itself, or a value doubled in a loop, can fill memory within a single step.
+FEEDS_ITSELF = re.compile(
+    r"\b(\w+)(?:\.(?:append|extend)\(|(?:\[.*\])? *[+*]*= *(?:\1 *[+*]+ *)?)\[?\1\]?\)? *(?:#|$)",
+    re.MULTILINE,
+)
 
 
 @dataclass
@@ -114,7 +120,9 @@ class Search:
         for edit in likeliest_first(Source(self.program, parent.text), parent.verdict.findings[0]):
             if self.steps_left <= max(kept_back, 0):
                 return
-            if (text := edit.applied_to(parent.text)) not in self._tried:
+            text = edit.applied_to(parent.text)
+            is_safe = len(FEEDS_ITSELF.findall(text)) <= len(FEEDS_ITSELF.findall(parent.text))
+            if is_safe and text not in self._tried:
                 self._tried.add(text)
                 yield edit, self._runner(text)
 
