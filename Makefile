@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test assignment wine
+.PHONY: demo test assignment oldest wine
 
 # Each demo gets a folder of its own, so nothing that you marked in an earlier one is lost.
 demo: .venv/installed
@@ -16,6 +16,15 @@ test: .venv/installed-test
 # Run this after editing the masters or the rules.
 assignment: .venv/installed
 	$(BIN)/python autograder/update_assignment.py
+
+# The tests, on the oldest version that pyproject.toml allows of each library. Needs Python 3.11.
+oldest: .venv/installed
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python 3.11 .oldest
+	$(BIN)/uv pip compile --quiet --python .oldest --resolution lowest-direct --no-deps \
+		--extra compress pyproject.toml -o .oldest/versions.txt
+	$(BIN)/uv pip install --quiet --python .oldest -c .oldest/versions.txt --editable ".[test]"
+	.oldest/bin/pytest -n auto --dist loadfile
 
 # Needs micromamba, and Debian's wine, wine64 and binutils-mingw-w64-x86-64.
 wine: .venv/installed

@@ -14,7 +14,7 @@ dependencies:
   - matplotlib-base>=3.8
   - pillow>=10.1
   - jupyter
-  - ipywidgets>=7.7
+  - ipywidgets>=8.1
   - nbgrader>=0.9.5
   - pip
   # This project, with what pyproject.toml lists beyond the above.

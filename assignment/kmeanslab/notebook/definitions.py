@@ -116,9 +116,9 @@ def _run_all(version: Version, space: dict[str, Any]) -> None:
         return [s for s, failure in failures.items() if failure.kind == "unknown name"]
 
     needs = version.needs()
-    attempt(s for s in needs if s.cell <= version.horizon)
+    attempt(s for s in needs if s.cell <= version.last_cell)
     # Cells further down only supply what is still missing, as a star import may have done.
-    below = [s for s in needs if s.cell > version.horizon]
+    below = [s for s in needs if s.cell > version.last_cell]
     attempt([s for s in below if not s.sets or s.sets - space.keys()])
     attempt(lacked_a_name())  # the cells may have been reordered
     for statement in lacked_a_name():

@@ -21,7 +21,7 @@ class Version:
     notebook: str
     statement: Statement
     neighbours: list[Statement]  # every statement of that notebook
-    horizon: int  # names mean what they would after running the notebook down to this cell
+    last_cell: int  # names mean what they would after running the notebook down to this cell
     repair: str = ""  # how it had to be recovered, if it did
 
     @property
@@ -59,7 +59,7 @@ class Version:
         return first + (self._above(stars) if first else stars)
 
     def _above(self, statements: list[Statement]) -> list[Statement]:
-        return [s for s in statements if s.cell <= self.horizon]
+        return [s for s in statements if s.cell <= self.last_cell]
 
     def _calls_that_set(self, name: str) -> list[Statement]:
         """Calls such as `prepare()`, where that function has the line `global name`."""
@@ -101,11 +101,11 @@ def _versions_in(notebook: str, sources: list[str]) -> list[Version]:
     for name in SPELLINGS:
         checks = [s.cell for s in statements if s.text.startswith("check(") and name in s.reads]
         for found in _definitions_of(name, statements):
-            horizon = min((cell for cell in checks if cell >= found.cell), default=found.cell)
+            last_cell = min((cell for cell in checks if cell >= found.cell), default=found.cell)
             repair = "" if whole[found.cell] in sources else "put together from several cells"
-            version = Version(name, notebook, found, statements, horizon, repair)
+            version = Version(name, notebook, found, statements, last_cell, repair)
             # A helper may have been mended further down, and the self-check run again after it.
-            other = replace(version, horizon=len(whole))
+            other = replace(version, last_cell=len(whole))
             versions += [version] if other.needs() == version.needs() else [other, version]
     return sorted(versions, key=lambda version: statements.index(version.statement))
 
