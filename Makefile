@@ -22,7 +22,7 @@ oldest: .venv/installed
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python 3.11 .oldest
 	$(BIN)/uv pip compile --quiet --python .oldest --resolution lowest-direct --no-deps \
-		--extra compress pyproject.toml -o .oldest/versions.txt
+		--extra compress --upgrade pyproject.toml -o .oldest/versions.txt
 	$(BIN)/uv pip install --quiet --python .oldest -c .oldest/versions.txt --editable ".[test]"
 	.oldest/bin/pytest -n auto --dist loadfile
 

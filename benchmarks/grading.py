@@ -165,8 +165,9 @@ def main(students: int, large: int, no_stock: bool, folder: Path) -> None:
     if not no_stock:
         with stock.gradebook() as book:
             theirs = {s.student_id: s.code_score for s in book.assignment_submissions("kmeans")}
-        agree = sum((points == 12) == (theirs[key] == 12) for key, points in programs(ours).items())
-        print(f"Stock and we agree on who has full marks for {agree} of {students}.")
+        for key, points in programs(ours).items():
+            if (points == 12) != (theirs[key] == 12):
+                print(f"Only one gives {key} full marks: ours {points}, stock {theirs[key]}.")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,15 @@
 """The `kmeans-course` command. Each subcommand imports only what it needs, to start quickly."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -49,9 +53,13 @@ def release(course: Course, **options: Any) -> Lines:
 def grade(course: Course, download: Path | None, roster: Path | None, unconfined: bool) -> Lines:
     """Grade an LMS download, zipped or not, or a folder with one subfolder per student."""
     from .collect import collect
+
+    with ThreadPoolExecutor(1) as meanwhile:  # nbgrader takes as long to load as a class to unzip
+        meanwhile.submit(import_module, "nbgrader.api")
+        yield from collect(course, download, roster)
+
     from .grading.stage import grade
 
-    yield from collect(course, download, roster)
     yield from grade(course, unconfined)
 
 
@@ -143,6 +151,7 @@ def _names(text: str) -> list[str]:
 
 def main(argv: list[str] | None = None) -> int:
     arguments = vars(parser().parse_args(argv))
+    atexit.register(gc.freeze)  # or Python spends half a second freeing nbgrader as it ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console has every name's letters
     try:
