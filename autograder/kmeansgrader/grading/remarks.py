@@ -20,8 +20,8 @@ def problems(
     name, verdict = test.function, assessment.verdict
 
     def problem(kind: str, text: str) -> Problem:
-        remedy = "Read the code, and confirm or change the mark."
-        return Problem(kind, f"{name} {text}", remedy, parts=(test.name,), notebook=test.notebook)
+
+        return Problem(kind, f"{name} {text}", parts=(test.name,), notebook=test.notebook)
 
     if verdict.passed:
         return
