@@ -88,7 +88,11 @@ def _calendars() -> list[tuple[list[tuple[str, int]], dict[int, str], list[tuple
         ]
         months = [(plain(name), n) for form in forms for n, name in form.items()]
         weekdays = {n: plain(name) for n, name in locale.days["format"]["wide"].items()}
-        periods = locale.day_periods["format"]["abbreviated"]
-        halves = [(name, half) for half in ("am", "pm") for name in (plain(periods[half]), half)]
+        periods = [locale.day_periods["format"][width] for width in ("wide", "abbreviated")]
+        halves = [
+            (name, half)
+            for half in ("am", "pm")
+            for name in (*(plain(names[half]) for names in periods), half)
+        ]
         calendars.append(([m for m in months if not m[0].isdigit()], weekdays, halves))
     return calendars

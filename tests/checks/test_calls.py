@@ -1,6 +1,7 @@
 """Calling a student's function: failures, time limits and the toolbox rule."""
 
 import builtins
+import importlib
 import subprocess
 import sys
 import textwrap
@@ -158,3 +159,9 @@ def test_a_stand_in_objects_only_when_a_function_uses_it():
     assert stand_in("pandas") is None and stand_in("scipy.spatial") is None
     fitter = stand_in("sklearn.cluster").KMeans(3)
     assert "scikit-learn" in failure_of(lambda: fitter.fit(POINTS)).message
+
+
+def test_the_lines_of_an_installed_one_file_library_are_not_the_students():
+    six = importlib.import_module("six")
+    limit = StepLimit(20)
+    assert call(importlib.reload, (six,), None, limit) is six and limit.used == 0

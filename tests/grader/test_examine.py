@@ -154,6 +154,11 @@ def test_harmless_habits_cost_nothing(graded, lines):
     assert points(graded(compressionRatio=with_first("compressionRatio", lines))) == FULL
 
 
+def test_a_right_answer_that_is_slow_on_large_inputs_goes_to_a_person(graded):
+    result = graded(labelKMeans=with_first("labelKMeans", "while len(data) > 500: pass"))
+    assert [problem.kind for problem in result.problems] == ["slow"]
+
+
 def test_a_library_that_the_grader_lacks_is_no_silent_zero(graded):
     result = graded(recolorImage="import bars\n" + with_first("recolorImage", "bars.show()"))
     assert result.problems[0].kind == "unavailable"

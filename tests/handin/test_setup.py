@@ -35,7 +35,9 @@ def test_every_library_that_kmeanslab_imports_gets_installed():
     modules = {name.partition(".")[0] for name in names} - sys.stdlib_module_names
     modules -= {"pillow_heif"}  # optional: readImage says how to get it
     listed, homes = {required.name for required in REQUIRED}, packages_distributions()
-    assert {m for m in modules - WITH_JUPYTER if not listed.intersection(homes[m])} == set()
+    assert {
+        m for m in modules - WITH_JUPYTER if not listed.intersection(map(str.lower, homes[m]))
+    } == set()
     assert modules - ON_COLAB - set(colab.PACKAGES) == {"ipylab"}
 
 

@@ -53,9 +53,11 @@ class Unreadable:
 
 
 def is_own(frame: FrameType) -> bool:
-    """Is this the student's code? Theirs is in no package and not in the standard library."""
-    names = frame.f_globals
-    return not names.get("__package__") and names.get("__name__") not in sys.stdlib_module_names
+    """Is this the student's code? Theirs is in no package, and neither Python's nor installed."""
+    names, file = frame.f_globals, frame.f_code.co_filename
+    if names.get("__package__") or names.get("__name__") in sys.stdlib_module_names:
+        return False
+    return "site-packages" not in file and "dist-packages" not in file
 
 
 def own_line(error: BaseException) -> tuple[str, str]:

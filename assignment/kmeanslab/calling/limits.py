@@ -71,7 +71,7 @@ class StepLimit:
 
     def __enter__(self) -> None:
         self._outer, self._entered_in = sys.gettrace(), sys._getframe(1)
-        self._deadline = time.process_time() + self._grace if self._grace else 0
+        self._deadline = 0.0
         sys.settrace(self._on_call)
 
     def __exit__(self, *error: object) -> None:
@@ -94,6 +94,8 @@ class StepLimit:
                 self._run_out(frame)
 
     def _run_out(self, frame: FrameType) -> None:
+        # The grace begins only now, so that a slow import earlier in the call does not use it up.
+        self._deadline = self._deadline or time.process_time() + self._grace
         if self._grace and time.process_time() < self._deadline:
             self._unwatched += 10 * self._watched
             self._loops.clear()

@@ -29,6 +29,8 @@ def problems(
         yield problem("toolbox", "hands its job to a toolbox, so it scores 0")
     elif any(f.kind == "unavailable" for f in verdict.findings + assessment.left.findings):
         yield problem("unavailable", "may fail only on the grader, which lacks something it uses")
+    elif any(f.kind == "endless" and f.rule.name == "any size" for f in verdict.findings):
+        yield problem("slow", "was stopped on a large input, and may be right but slow")
     elif _has_passed_its_check(name, cells):
         yield problem("self-check", "loses points, though its saved self-check says that it passed")
     elif assessment.credit.is_proposal or (assessment.was_cut_short and assessment.credit.share):
