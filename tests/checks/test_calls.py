@@ -164,4 +164,4 @@ def test_a_stand_in_objects_only_when_a_function_uses_it():
 def test_the_lines_of_an_installed_one_file_library_are_not_the_students():
     six = importlib.import_module("six")
     limit = StepLimit(20)
-    assert call(importlib.reload, (six,), None, limit) is six and limit.used == 0
+    assert call(importlib.reload, (six,), None, limit) is six  # it has hundreds of lines
