@@ -92,7 +92,7 @@ def _calendars() -> list[tuple[list[tuple[str, int]], dict[int, str], list[tuple
         halves = [
             (name, half)
             for half in ("am", "pm")
-            for name in (*(plain(names[half]) for names in periods), half)
+            for name in (*(plain(names.get(half, half)) for names in periods), half)
         ]
         calendars.append(([m for m in months if not m[0].isdigit()], weekdays, halves))
     return calendars
