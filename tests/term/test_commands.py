@@ -6,7 +6,10 @@ import time
 
 import psutil
 import pytest
+from nbgrader.apps import NbGraderAPI
+from nbgrader.utils import notebook_hash
 
+from kmeansgrader.course import Course
 from kmeanslab.project import FUNCTIONS, NOTEBOOKS, PART1, PART2
 from samples import answer, edited, hand_in, place_of, run, table, with_first, write_files
 
@@ -74,6 +77,28 @@ def test_plain_nbgrader_finds_renamed_notebooks_and_skips_unchanged_work(course)
     assert [(row["programs"], row["score"], row["max_score"]) for row in rows.values()] == [
         ("12", "", "30")
     ] * 2
+
+
+def test_after_grade_nbgrader_shows_the_work_as_graded_and_releases_its_feedback(course, tmp_path):
+    sent = {"timestamp.txt": b"2026-10-05 12:00:00.000000 UTC", "submission_secret.txt": b"s3cret"}
+    write_files(course.submitted("ADA"), hand_in(course) | sent)
+    write_files(tmp_path / "uploads/41-88 - Ben Sample - Oct 5, 2026 105 PM", hand_in(course))
+    write_files(tmp_path, {"list.csv": b"Username,Name\nada,Ada Example\nben,Ben Sample"})
+    with open(course.root / "nbgrader_config.py", "a", encoding="utf-8") as config:
+        config.write(f"c.CourseDirectory.course_id = 'engr'\nc.Exchange.root = {str(tmp_path)!r}\n")
+    run(
+        "kmeans-course",
+        "grade",
+        course.root,
+        tmp_path / "uploads",
+        "--roster",
+        tmp_path / "list.csv",
+    )
+    run("nbgrader", "release_feedback", "kmeans", cwd=course.root)
+    page = tmp_path / f"engr/feedback/{notebook_hash(secret='s3cret', notebook_id='report')}.html"
+    assert "Ada Example" in page.read_text(encoding="utf-8")
+    listed = NbGraderAPI(config=Course(course.root).config).get_submissions("kmeans")
+    assert [row["student"] for row in listed if row["autograded"]] == ["ada", "ben"]
 
 
 def test_regrading_keeps_manual_marks_and_reopens_changed_answers(course, tmp_path):
