@@ -16,6 +16,9 @@ from kmeansgrader.course import GraderFault
 from kmeansgrader.files import zipped
 from kmeansgrader.gradescope import run
 from kmeansgrader.gradescope.package import write_autograder
+from kmeansgrader.gradescope.run import results as told_of
+from kmeansgrader.grading.graded import Graded
+from kmeansgrader.problems import Problem
 from kmeansgrader.sandbox.launch import ways
 from kmeanslab.project import FUNCTIONS, PART1, PART2
 from samples import FULL, answer, hand_in, points, with_first, write_files
@@ -106,3 +109,8 @@ def test_our_failure_writes_no_result(root, shared_course, monkeypatch):
     with pytest.raises(GraderFault, match="is full"):
         results_for(root, hand_in(shared_course))
     assert not (root / "results").exists()
+
+
+def test_a_student_reads_only_the_words_of_a_problem():
+    graded = Graded(problems=[Problem("unreadable", "report.ipynb is missing", "Ask for it.")])
+    assert told_of(graded)["output"] == "report.ipynb is missing"

@@ -48,7 +48,7 @@ def main(root: Path, only_check: bool) -> None:
 
 def results(graded: Graded) -> dict[str, Any]:
     """What the student sees. A test that could not be run has a message and no score."""
-    problems = list(dict.fromkeys(map(str, graded.problems)))
+    problems = list(dict.fromkeys(problem.text for problem in graded.problems))
     tests = []
     for name, test in graded.tests.items():
         entry: dict[str, Any] = {"name": test.function or name, "visibility": "visible"}
