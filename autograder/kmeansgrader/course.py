@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 ASSIGNMENT = "kmeans"
 CONFIG = "nbgrader_config.py"
+TIMESTAMP = "timestamp.txt"  # where nbgrader keeps the time of a submission
 FORMAT = 2  # of the course folder
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import Column, LargeBinary, MetaData, String, Table, select, upd
 
 from kmeanslab.notebook.cells import read_cells
 
-from .course import ASSIGNMENT, Course
+from .course import ASSIGNMENT, TIMESTAMP, Course
 
 # What nbgrader has no column for. In the same database, it is stored and backed up with the marks.
 NOTES = Table(
@@ -76,11 +76,10 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
     """The parts in the order of the notebooks, and each student's submission."""
     submissions: dict[str, Submission] = defaultdict(Submission)
     grade, comment = api.Grade, api.Comment
-    scores = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
     with course.gradebook() as book:
         NOTES.create(book.engine, checkfirst=True)
         parts = _parts(course, book)
-        for student, cell, *fields in book.db.execute(by_student(grade, grade.id, *scores)):
+        for student, cell, *fields in book.db.execute(_entries()):
             submissions[student].entries[cell] = Entry(*fields)
         written = by_student(comment, comment.manual_comment).where(comment.manual_comment != "")
         for student, cell, text in book.db.execute(written):
@@ -94,6 +93,18 @@ def read_gradebook(course: Course) -> tuple[list[Part], dict[str, Submission]]:
     for submission in submissions.values():
         submission.comments = dict(sorted(submission.comments.items(), key=lambda c: order[c[0]]))
     return sorted(parts, key=lambda part: order[part.name]), submissions
+
+
+def read_entries(book: api.Gradebook, student: str) -> dict[str, Entry]:
+    """One student's entries by part, as they are at this moment."""
+    rows = book.db.execute(_entries().where(api.SubmittedAssignment.student_id == student))
+    return {cell: Entry(*fields) for _, cell, *fields in rows}
+
+
+def _entries() -> Any:
+    grade = api.Grade
+    scores = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
+    return by_student(grade, grade.id, *scores)
 
 
 def write_gradebook(course: Course, changes: dict[str, Submission]) -> None:
@@ -160,7 +171,7 @@ def _new_submission(assignment: api.Assignment, student: api.Student) -> api.Sub
 
 def _stamp(folder: Path) -> datetime | None:
     try:
-        return parse_utc((folder / "timestamp.txt").read_text(encoding="utf-8").strip())
+        return parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8").strip())
     except (FileNotFoundError, ValueError, OverflowError):  # the class list reports a bad one
         return None
 

@@ -10,6 +10,7 @@ import pytest
 
 from kmeansgrader.cli import main
 from kmeansgrader.course import Course
+from kmeansgrader.grading import stage
 from kmeansgrader.marking.marks import class_marks
 from samples import answer, hand_in, run, table, write_files
 
@@ -130,3 +131,20 @@ def test_the_gradebook_is_where_db_url_says(course, tmp_path):
     assert main(["release", str(course.root)]) == main(["grade", str(course.root)]) == 0
     assert ada(Course(course.root)) == ("graded", 12)
     assert not (course.root / "gradebook.db").exists()
+
+
+def test_a_mark_typed_while_grading_runs_is_kept(course, monkeypatch):
+    grade_students = stage.grade_students
+
+    def with_a_marker_at_work(*arguments):
+        for result in grade_students(*arguments):
+            with course.gradebook() as book:
+                typed = book.find_grade("results", "report", "kmeans", "ada")
+                typed.manual_score, typed.needs_manual_grade = 3, False
+                book.db.commit()
+            yield result
+
+    monkeypatch.setattr(stage, "grade_students", with_a_marker_at_work)
+    assert main(["grade", str(course.root)]) == 0
+    assert ada(course) == ("graded", 12)
+    assert class_marks(course).students["ada"].marks["results"].points == 3

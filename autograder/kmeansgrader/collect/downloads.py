@@ -6,14 +6,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..course import ASSIGNMENT, CONFIG, CourseError
+from ..course import ASSIGNMENT, CONFIG, TIMESTAMP, CourseError
 from ..lms import SYSTEMS
 from ..lms.directory import Directory
 from ..lms.records import Address
 from ..names import printable
 from .archives import CLUTTER, DAMAGE, Entry, folder_entries, zip_entries
 
-TIMESTAMP = "timestamp.txt"  # where nbgrader keeps the time of a submission
 MAX_WRAPPERS = 10
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from ..course import Course
+from ..course import TIMESTAMP, Course
 from ..files import digest_of, write_whole
 from ..grading.classlist import CACHE, Cache
 from ..lms.directory import Directory
@@ -15,7 +15,6 @@ from ..lms.roster import roster_of, saved_roster
 from ..overrides import FILE, override_line, read_lines
 from ..records import read_record, write_record
 from ..tables import read_text
-from .downloads import TIMESTAMP
 from .placing import remove_if_empty
 from .stage import collect
 from .store import Store

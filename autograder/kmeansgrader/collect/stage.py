@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from ..course import Course, CourseError
+from ..course import TIMESTAMP, Course, CourseError
 from ..dates import lms_time
 from ..files import digest, digest_of, write_whole
 from ..lms.directory import Directory
@@ -14,7 +14,7 @@ from ..problems import Problem
 from ..wording import some
 from .archives import folder_entries
 from .contents import Handout
-from .downloads import TIMESTAMP, opened, split
+from .downloads import opened, split
 from .intake import Intake
 from .latest import choose
 from .placing import follow_owners, place

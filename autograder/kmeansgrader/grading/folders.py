@@ -6,13 +6,13 @@ from zlib import crc32
 from kmeanslab.notebook.cells import MAX_MEGABYTES
 
 from ..collect import archives
-from ..collect.downloads import TIMESTAMP, timestamp_in
+from ..collect.downloads import timestamp_in
 from ..collect.intake import Intake
 from ..collect.latest import UNOPENED
 from ..collect.picking import is_called, pick_notebook
 from ..collect.store import Folder
 from ..collect.uploads import Upload
-from ..course import ASSIGNMENT
+from ..course import ASSIGNMENT, TIMESTAMP
 from ..files import digest, digest_of
 from ..lms.records import Address
 from ..names import printable

@@ -8,7 +8,15 @@ from dataclasses import replace
 
 from ..course import Course, GraderFault
 from ..files import digest
-from ..gradebook import Part, Submission, enrol, read_gradebook, write_changes, write_gradebook
+from ..gradebook import (
+    Part,
+    Submission,
+    enrol,
+    read_entries,
+    read_gradebook,
+    write_changes,
+    write_gradebook,
+)
 from ..problems import Problem
 from ..release.stage import require_released
 from ..reports import write_results
@@ -53,6 +61,7 @@ def grade(
             for name, result in grade_students(course, stale, confined):
                 if isinstance(result, GraderFault):
                     faults[str(result)].append(name)
+                pages[name].entries = read_entries(book, name)  # a marker may have typed since
                 change, phrases = with_result(pages[name], _stamped(result, blanks[name]), parts)
                 write_changes(book, {name: change})
                 if phrases:

@@ -73,11 +73,14 @@ class StudentMarks:
     marks: dict[str, Mark]  # by part
     comments: dict[str, str] = field(default_factory=dict)  # by cell, for the whole team
     personal_comments: dict[str, str] = field(default_factory=dict)
-    days_late: int = 0
     late_percent: float = 0
     adjustment: Adjustment | None = None
     problems: list[Problem] = field(default_factory=list)  # those not yet settled
     submissions: dict[str, Submission] = field(default_factory=dict)  # the team's, by student
+
+    @property
+    def days_late(self) -> int:
+        return self.student.days_late
 
     @property
     def status(self) -> str:
@@ -188,7 +191,6 @@ def class_marks(course: Course) -> ClassMarks:
             if graded and (graded.files, graded.test_cells, graded.partners) != now:
                 graded = None  # it is about an earlier upload, test or team
             marks = _with_work(student, team, parts, graded)
-            marks.days_late = student.days_late
             marks.late_percent = min(marks.days_late * course.settings.late_percent_per_day, 100)
         else:  # whatever the gradebook holds for them is about an upload that is no longer theirs
             marks = StudentMarks(student, None, {p.name: Mark(p, {}) for p in parts if p.counts})

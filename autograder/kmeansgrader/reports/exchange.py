@@ -4,11 +4,11 @@ import secrets
 import shutil
 from pathlib import Path
 
-from ..course import ASSIGNMENT, Course
+from ..course import ASSIGNMENT, TIMESTAMP, Course
 from ..files import write_whole
 from ..marking.marks import ClassMarks
 
-SECRET, STAMP = "submission_secret.txt", "timestamp.txt"
+SECRET = "submission_secret.txt"
 
 
 def write_for_exchange(course: Course, pages: dict[str, str]) -> None:
@@ -25,7 +25,7 @@ def write_for_exchange(course: Course, pages: dict[str, str]) -> None:
         # A student fetches a page for each notebook that they sent, by that submission's secret.
         for notebook in own.glob("*.ipynb") if own else [Path(course.shape.notebooks[-1])]:
             write_whole(folder / f"{notebook.stem}.html", page)
-        write_whole(folder / STAMP, (own / STAMP).read_bytes() if own else "")
+        write_whole(folder / TIMESTAMP, (own / TIMESTAMP).read_bytes() if own else "")
         write_whole(folder / SECRET, (own / SECRET).read_bytes() if own else secrets.token_hex(32))
 
 
@@ -39,4 +39,6 @@ def without_submission(course: Course, marks: ClassMarks) -> list[str]:
 def _submitted(course: Course) -> dict[str, Path]:
     """The folders that came through the exchange, by the student's id in lower case."""
     folders = [path.parent for path in course.root.glob(f"submitted/*/{ASSIGNMENT}/{SECRET}")]
-    return {folder.parent.name.lower(): folder for folder in folders if (folder / STAMP).exists()}
+    return {
+        folder.parent.name.lower(): folder for folder in folders if (folder / TIMESTAMP).exists()
+    }
